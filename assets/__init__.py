@@ -1,0 +1,1 @@
+"""Icons, fonts, sample data and lessons."""

@@ -1,0 +1,127 @@
+"""The public face of the engine."""
+
+import secrets
+from collections.abc import Iterator
+from dataclasses import fields, replace
+from typing import Any
+
+from engine import backends
+from engine.magnets import Magnets
+from engine.rows import as_table, is_array, read_rows, width_of
+from engine.run import Run
+from engine.settings import Settings
+from engine.step import Step, Stop
+
+
+class KMeans:
+    """K-means, k-medians and spherical k-means. Lists give lists, and arrays give arrays.
+
+    >>> model = KMeans(init=[[0], [2]])
+    >>> model.fit([[0], [1], [10], [11]])
+    ([[0, 1], [2, 3]], [[0.5], [10.5]])
+    >>> model.cost, model.stop, model.predict([[4], [9]])
+    (1.0, 'converged', [0, 1])
+    """
+
+    def __init__(
+        self,
+        k: int = 3,
+        max_iterations: int = 300,
+        metric: str = "euclidean",
+        update: str = "mean",
+        init: Any = "k-means++",
+        seed: int | None = None,
+        squared: bool | None = None,
+        refine: bool = False,
+        backend: str = "auto",
+    ) -> None:
+        self.k = k
+        self.max_iterations = max_iterations
+        self.metric = metric
+        self.update = update
+        self.init = init
+        self.seed = secrets.randbits(31) if seed is None else seed
+        self.squared = squared
+        self.refine = refine
+        self.backend = backend
+        self.k = self.settings().k
+
+        self.labels: Any = None
+        self.centroids: Any = None
+        self.cost: float | None = None
+        self.costs: list[float] = []
+        self.iterations = 0
+        self.stop: Stop | None = None
+        self._fitted: tuple[Settings, Magnets] | None = None
+
+    def settings(self) -> Settings:
+        """The attributes as they stand, checked."""
+        values = {field.name: getattr(self, field.name) for field in fields(Settings)}
+        if not isinstance(self.init, str):
+            values["init"] = read_start(self.init)
+        return Settings(**values)
+
+    def fit(self, X: Any, k: int | None = None) -> tuple[list[Any], Any]:
+        """Cluster the rows of X. Returns each cluster's row indices, and the centroids."""
+        table = as_table(X)
+        run = self._prepare(table, k)
+        for _ in self._record(run, table):
+            pass
+        return [_like(table, rows) for rows in run.assignment.clusters()], self.centroids
+
+    def steps(self, X: Any, k: int | None = None) -> Iterator[Step[Any]]:
+        """The run that `fit` makes, one step at a time. After the last, the model is fitted."""
+        table = as_table(X)
+        steps = self._record(self._prepare(table, k), table)
+        return (replace(step, centroids=_like(table, step.centroids)) for step in steps)
+
+    def predict(self, points: Any) -> Any:
+        """The nearest magnet of each row."""
+        if self._fitted is None:
+            raise ValueError("predict needs a fitted model. Call fit first.")
+        settings, magnets = self._fitted
+        table = as_table(points)
+        if width_of(table) != magnets.width:
+            raise ValueError(
+                f"The data's row 0 has length {width_of(table)}, but the model was fitted on rows "
+                f"of length {magnets.width}. Pass rows like those, even for one point."
+            )
+        loaded = backends.load(table, settings.objective, settings.backend, settings.k)
+        return _like(table, loaded.labels(magnets))
+
+    def _prepare(self, table: Any, k: int | None) -> Run:
+        settings = self.settings()
+        if k is not None:
+            settings = replace(settings, k=k)
+            if settings.k != k:
+                raise ValueError(f"k is {k!r}, but init has {settings.k} positions. Leave k out.")
+        points = backends.load(table, settings.objective, settings.backend, settings.k)
+        return Run(points, settings)
+
+    def _record(self, run: Run, table: Any) -> Iterator[Step[Magnets]]:
+        costs = []
+        for step in run:
+            if step.kind == "assign" and step.cost is not None:
+                costs.append(step.cost)
+            yield step
+        self.k = run.settings.k
+        self.labels = _like(table, run.assignment.labels())
+        self.centroids = _like(table, step.centroids)
+        self.cost, self.costs = step.cost, costs
+        self.iterations, self.stop = step.iteration, step.stop
+        self._fitted = run.settings, step.centroids
+
+
+def read_start(positions: Any) -> Magnets:
+    return Magnets.of(read_rows(as_table(positions, "The start"), "The start"))
+
+
+def _like(table: Any, result: Any) -> Any:
+    """The result as an array if the caller's table was one, and otherwise as a list."""
+    if not is_array(table):
+        return result if isinstance(result, list) else result.tolist()
+    import numpy as np
+
+    if isinstance(result, Magnets):
+        return np.array(result)
+    return np.array(result, dtype=np.intp) if isinstance(result, list) else result

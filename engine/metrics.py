@@ -1,0 +1,93 @@
+"""What "near" and "centre" mean: the tables of metrics and updates, and the cost they imply."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from engine.magnets import Point
+
+
+def square(difference: float) -> float:
+    return difference * difference
+
+
+def absolute(difference: float) -> float:
+    return abs(difference)
+
+
+def unchanged(separation: float) -> float:
+    return separation
+
+
+def half(separation: float) -> float:
+    return separation / 2
+
+
+def root(separation: float) -> float:
+    return math.sqrt(separation)
+
+
+@dataclass(frozen=True)
+class Metric:
+    """A distance built from one term for each column.
+
+    The terms, added in column order, give the *separation* of two points. It grows with their
+    distance, so the nearest magnet is found without taking a root.
+    """
+
+    name: str
+    title: str
+    term: Callable[[float], float]
+    distance: Callable[[float], float]  # of a separation
+    squared_distance: Callable[[float], float]  # of a separation
+    on_sphere: bool = False  # points and magnets are scaled to length 1
+
+    def separation(self, point: Point, magnet: Point) -> float:
+        term = self.term
+        total = 0.0
+        for a, b in zip(point, magnet):  # noqa: B905 (widths are checked once, not for each pair)
+            total += term(a - b)
+        return total
+
+
+METRICS = {
+    metric.name: metric
+    for metric in (
+        Metric("euclidean", "Euclidean", square, root, unchanged),
+        Metric("manhattan", "Manhattan", absolute, unchanged, square),
+        # Between unit vectors 1 - cos = |a - b|² / 2, which keeps its digits at small angles.
+        # It is a square already, so it is the cost either way.
+        Metric("cosine", "Cosine", square, half, half, on_sphere=True),
+    )
+}
+
+UPDATES = {"mean": "Mean", "median": "Median"}
+
+
+@dataclass(frozen=True)
+class Objective:
+    """What a run tries to lower, and how its magnets move."""
+
+    metric: Metric
+    update: str
+    squared: bool
+
+    @property
+    def cost(self) -> Callable[[float], float]:
+        """A point's cost, as a function of its separation from its magnet."""
+        return self.metric.squared_distance if self.squared else self.metric.distance
+
+
+def unit(point: Point) -> Point:
+    """The point scaled to length 1; it must not be all zeros.
+
+    Dividing by the largest value first avoids overflow, and gives rows in exact proportion the
+    very same result.
+    """
+    largest = max(abs(value) for value in point)
+    shrunk = [value / largest for value in point]
+    total = 0.0
+    for value in shrunk:
+        total += value * value
+    length = math.sqrt(total)
+    return tuple(value / length for value in shrunk)
