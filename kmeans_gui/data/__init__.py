@@ -1,0 +1,1 @@
+"""From a file to points: file -> table -> dataset -> projection. No Qt."""
