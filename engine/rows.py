@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Mapping, Sized
 from decimal import Decimal
+from fractions import Fraction
 from numbers import Real
 from typing import Any
 
@@ -58,15 +59,21 @@ def _is_row(item: object) -> bool:
     return is_collection and not isinstance(item, str | bytes | Mapping)
 
 
+def _is_number(value: Any) -> bool:
+    if is_array(value):  # a NumPy duration claims to be an integer, and a NumPy bool does not
+        return value.ndim == 0 and value.dtype.kind in "biuf"
+    return isinstance(value, Real | Decimal)
+
+
 def _fault_of(values: list[Any], width: int, on_sphere: bool) -> str | None:
     if not values:
         return "is empty. Every row needs at least one number."
     if len(values) != width:
         return f"has length {len(values)}, but row 0 has length {width}. Make the rows equal."
     for column, value in enumerate(values):
-        if not isinstance(value, float | int | Real | Decimal):
+        if not isinstance(value, float | int) and not _is_number(value):
             return f"holds {value!r:.60} in column {column}, which is not a number."
-        size = abs(value) if isinstance(value, int) else abs(float(value))
+        size: Any = abs(value) if isinstance(value, int | Fraction) else abs(float(value))
         if size != size or size == math.inf:
             return f"holds {value} in column {column}. Leave the row out or fill the gap."
         if size > LARGEST_VALUE:

@@ -69,5 +69,8 @@ class Coverage(Protocol):
         The running cost is in row order. If every point is free, each answer is row 0.
         """
 
+    def costs(self) -> Any:
+        """Each point's cost, as a list or an array."""
+
     def costs_with(self, candidates: Sequence[Point]) -> list[float]:
         """The total cost if each candidate alone were added."""

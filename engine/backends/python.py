@@ -112,9 +112,12 @@ class Coverage:
         return _largest(self._separations)
 
     def draw(self, fractions: Sequence[float]) -> list[int]:
-        running = list(accumulate(map(self._data.objective.cost, self._separations)))
+        running = list(accumulate(self.costs()))
         last = running.index(running[-1])  # no row after this one has any cost
         return [bisect_right(running, fraction * running[-1], hi=last) for fraction in fractions]
+
+    def costs(self) -> list[float]:
+        return list(map(self._data.objective.cost, self._separations))
 
     def costs_with(self, candidates: Sequence[Point]) -> list[float]:
         return [self._data.total_cost(self._separations_with(each)) for each in candidates]

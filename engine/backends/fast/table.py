@@ -1,0 +1,133 @@
+"""The caller's table as checked rows that kernels can read. It is copied only if it must be."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from engine.backends.fast.jit import lean_kernel
+from engine.backends.fast.threads import in_chunks
+from engine.backends.fast.tiles import Array
+from engine.rows import LARGEST_VALUE, is_array, read_row, read_rows
+
+CHUNK_VALUES = 1 << 18
+
+
+class Table:
+    def __init__(self, table: Any, on_sphere: bool) -> None:
+        self._given = table
+        self._values = _numbers(table, on_sphere)
+        self._on_sphere = on_sphere
+        self.count: int = self._values.shape[0]
+        self.width: int = self._values.shape[1]
+        self.chunk_rows = max(1, CHUNK_VALUES // self.width)
+
+    def check(self) -> None:
+        in_chunks(self._check_rows, self.count, self.chunk_rows)
+
+    def part(self, rows: Any) -> Array:
+        """These rows as they are clustered: float64, in C order, and of length 1 on the sphere."""
+        part = _plain(self._values[rows])
+        if self._on_sphere:
+            units = np.empty(part.shape)
+            scale_to_unit(part, units)
+            return read_only(units)
+        return part
+
+    def whole(self) -> Array:
+        values = self._values
+        if values.dtype == np.float64 and values.flags.c_contiguous and not self._on_sphere:
+            return _plain(values)
+        rows = np.empty(values.shape)
+
+        def convert(start: int, stop: int) -> None:
+            rows[start:stop] = self.part(slice(start, stop))
+
+        in_chunks(convert, self.count, self.chunk_rows)
+        return read_only(rows)
+
+    def _check_rows(self, start: int, stop: int) -> None:
+        part = _plain(self._values[start:stop])
+        if _count_unusable(part.ravel()) or (self._on_sphere and _count_zero_rows(part)):
+            self.reject()
+
+    def reject(self) -> None:
+        """Raise the textbook's error for the first row that cannot be used."""
+        for start in range(0, self.count, self.chunk_rows):
+            part = _plain(self._values[start : start + self.chunk_rows])
+            usable = (np.abs(part) <= LARGEST_VALUE).all(axis=1)
+            if self._on_sphere:
+                usable &= part.any(axis=1)
+            if not usable.all():
+                row = start + int(usable.argmin())
+                values = self._given[row]
+                values = values.tolist() if is_array(self._given) else values
+                read_row(values, row, self.width, "The data", self._on_sphere)
+
+
+def read_only(array: Array) -> Array:
+    """Numba compiles apart for arrays that can be written, so kernels get the one kind."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
+
+
+def _plain(values: Array) -> Array:
+    plain = np.ascontiguousarray(values, dtype=np.float64)
+    return read_only(plain if plain.flags.aligned else plain.copy())
+
+
+def _numbers(table: Any, on_sphere: bool) -> Array:
+    """A two-dimensional array of numbers. Anything doubtful is read the textbook's way."""
+    values = None
+    if isinstance(table, np.ndarray):
+        is_masked = type(table) is not np.ndarray and np.ma.is_masked(table)
+        values = None if is_masked else np.asarray(table)
+    elif _is_plain_list(table):
+        values = np.array(table)
+    if values is None or values.dtype.kind not in "biuf" or values.ndim > 2 or not values.size:
+        values = np.array(read_rows(table, on_sphere=on_sphere))
+    return values.reshape(len(values), -1)
+
+
+def _is_plain_list(table: Any) -> bool:
+    if not set(map(type, table)) <= {list, tuple} or len(set(map(len, table))) > 1:
+        return False
+    return {type(value) for row in table for value in row} <= {float, int}
+
+
+@lean_kernel
+def _count_unusable(values: Array) -> int:
+    count = 0
+    for index in range(len(values)):
+        count += not abs(values[index]) <= LARGEST_VALUE  # true of NaN as well
+    return count
+
+
+@lean_kernel
+def _count_zero_rows(rows: Array) -> int:
+    count = 0
+    for row in range(len(rows)):
+        column = 0
+        while column < rows.shape[1] and rows[row, column] == 0:
+            column += 1
+        count += column == rows.shape[1]
+    return count
+
+
+@lean_kernel
+def scale_to_unit(rows: Array, units: Array) -> None:
+    """`metrics.unit` for each row, operation for operation."""
+    width = rows.shape[1]
+    for row in range(len(rows)):
+        largest = 0.0
+        for column in range(width):
+            largest = max(largest, abs(rows[row, column]))
+        for column in range(width):
+            units[row, column] = rows[row, column] / largest
+        squares = 0.0
+        for column in range(width):
+            squares += units[row, column] * units[row, column]
+        length = math.sqrt(squares)
+        for column in range(width):
+            units[row, column] /= length

@@ -1,0 +1,95 @@
+"""Shares chunks of work between the calling thread and a pool.
+
+Chunks never depend on the number of threads and their results come back in order, so sums over
+them have the same bits on any machine. Numba's own `parallel=True` is unsafe from two threads.
+"""
+
+import os
+from collections.abc import Callable
+from queue import SimpleQueue
+from threading import Lock, Thread
+from typing import Any, TypeVar
+
+import numba
+
+Result = TypeVar("Result")
+
+
+def in_chunks(task: Callable[[int, int], Result], count: int, size: int) -> list[Result]:
+    """`task(start, stop)` for each stretch of `size` in `range(count)`; the results in order."""
+    if count <= size:
+        return [task(0, count)]
+    job = _Job(task, count, size)
+    _pool.offer(job, helpers=min(thread_count(), len(job.results)) - 1)
+    return job.finish()
+
+
+def thread_count() -> int:
+    """The cores that this process may use, or the environment's NUMBA_NUM_THREADS."""
+    return int(numba.config.NUMBA_NUM_THREADS)
+
+
+class _Job:
+    """The caller works too, and never waits for a helper that has not begun."""
+
+    def __init__(self, task: Callable[[int, int], Any], count: int, size: int) -> None:
+        self._task, self._count, self._size = task, count, size
+        self.results: list[Any] = [None] * -(-count // size)
+        self._waiting = list(reversed(range(len(self.results))))
+        self._helping: list[Lock] = []
+        self._errors: list[BaseException] = []
+
+    def help(self) -> None:
+        with (busy := Lock()):
+            self._helping.append(busy)
+            try:
+                self._work()
+            except BaseException as error:
+                self._errors.append(error)
+                self._waiting.clear()
+
+    def finish(self) -> list[Any]:
+        try:
+            self._work()
+        finally:  # also on Ctrl+C, so that nothing is still writing when the caller moves on
+            self._waiting.clear()
+            for busy in self._helping:
+                busy.acquire()
+            del self._task  # a helper that has yet to see this job must not keep its arrays alive
+        if self._errors:
+            raise self._errors[0]
+        return self.results
+
+    def _work(self) -> None:
+        while True:
+            try:
+                chunk = self._waiting.pop()
+            except IndexError:
+                return
+            start = chunk * self._size
+            self.results[chunk] = self._task(start, min(start + self._size, self._count))
+
+
+class _Pool:
+    def __init__(self) -> None:
+        self.reset()
+
+    def reset(self) -> None:
+        self._jobs: SimpleQueue[_Job] = SimpleQueue()
+        self._size = 0
+
+    def offer(self, job: _Job, helpers: int) -> None:
+        while self._size < helpers:
+            self._size += 1
+            Thread(target=self._serve, name="kmeans-helper", daemon=True).start()
+        for _ in range(helpers):
+            self._jobs.put(job)
+
+    def _serve(self) -> None:
+        while True:
+            self._jobs.get().help()
+
+
+_pool = _Pool()
+if hasattr(os, "register_at_fork"):  # a forked child inherits none of the threads
+    os.register_at_fork(after_in_child=_pool.reset)

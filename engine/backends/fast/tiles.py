@@ -1,0 +1,83 @@
+"""Turns a few rows on their side, so that each lane follows one point through its columns.
+
+Each lane then adds its terms in column order, and gets the textbook's separation bit for bit.
+"""
+
+from typing import Any
+
+from llvmlite import ir
+from numba import types
+from numpy.typing import NDArray
+
+from engine import metrics
+from engine.backends.fast.jit import inline
+from engine.backends.fast.vectors import LANES, Code, Vector, load, primitive, repeat, store
+
+Array = NDArray[Any]
+_DOUBLES = Vector(types.float64, LANES)
+
+for _function in {
+    function
+    for metric in metrics.METRICS.values()
+    for function in (metric.term, metric.distance, metric.squared_distance)
+}:
+    inline(_function)
+
+
+def _offsets(code: Code) -> list[Any]:
+    """For (rows, first, column): where each lane's value lies. The last row fills spare lanes."""
+    builder, first, column = code.builder, code.integer(1), code.integer(2)
+    count, width = (builder.extract_value(code.array(0).shape, axis) for axis in (0, 1))
+    last = builder.sub(count, count.type(1))
+    rows = (builder.add(first, first.type(lane)) for lane in range(LANES))
+    clamped = (builder.select(builder.icmp_signed("<", row, last), row, last) for row in rows)
+    return [builder.add(builder.mul(row, width), column) for row in clamped]
+
+
+@primitive(lambda rows, first, column: _DOUBLES)
+def read_column(code: Code) -> Any:
+    """read_column(rows, first, column): one column of LANES rows."""
+    kind = Vector(code.kinds[0].dtype, LANES)
+    vector = kind.llvm(ir.Undefined)
+    for lane, offset in enumerate(_offsets(code)):
+        value = code.builder.load(code.address(0, offset, kind.llvm.element))
+        vector = code.builder.insert_element(vector, value, ir.IntType(32)(lane))
+    return code.convert(vector, kind, _DOUBLES)
+
+
+@primitive(lambda rows, first, column, tile: types.void)
+def _turn_square(code: Code) -> None:
+    """Transpose LANES columns of LANES rows into the tile, swapping ever larger corners."""
+    kind = Vector(code.kinds[0].dtype, LANES)
+    lines = [code.builder.load(code.address(0, at, kind.llvm), align=1) for at in _offsets(code)]
+    for size in (1 << power for power in range(LANES.bit_length() - 1)):
+        low = [lane - size + LANES if lane & size else lane for lane in range(LANES)]
+        high = [lane + size for lane in low]
+        for line in (line for line in range(LANES) if not line & size):
+            pair = lines[line], lines[line + size]
+            lines[line], lines[line + size] = code.shuffle(*pair, low), code.shuffle(*pair, high)
+    column = code.integer(2)
+    for step, line in enumerate(lines):
+        at = code.builder.mul(code.builder.add(column, column.type(step)), column.type(LANES))
+        value = code.convert(line, kind, _DOUBLES)
+        code.builder.store(value, code.address(3, at, _DOUBLES.llvm), align=1)
+
+
+@inline
+def fill_tile(rows: Array, first: int, tile: Array) -> None:
+    """tile[column, lane] = rows[first + lane, column]"""
+    width = rows.shape[1]
+    if width < LANES:
+        for column in range(width):
+            store(tile, column * LANES, read_column(rows, first, column))
+    else:
+        for column in range(0, width, LANES):
+            _turn_square(rows, first, min(column, width - LANES), tile)
+
+
+@inline
+def tile_separations(term: Any, tile: Array, magnets: Array, magnet: int, width: int) -> Any:
+    separations = repeat(0.0, LANES)
+    for column in range(width):
+        separations += term(load(tile, column * LANES, LANES) - magnets[magnet, column])
+    return separations
