@@ -48,6 +48,9 @@ def add_table_options(parser: ArgumentParser) -> None:
     )
     reading.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or cp1250")
     reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
+    reading.add_argument(
+        "--keep-totals", action="store_const", const=True, help="read a row of totals as data"
+    )
 
 
 def read_options(args: Namespace) -> ReadOptions:
@@ -71,7 +74,8 @@ def flags_for(options: ReadOptions) -> str:
         "encoding": options.encoding,
         "sheet": options.sheet and f'"{options.sheet}"',
     }
-    return " ".join(f"--{flag} {word}" for flag, word in words.items() if word is not None)
+    flags = [f"--{flag} {word}" for flag, word in words.items() if word is not None]
+    return " ".join(flags + ["--keep-totals"] * bool(options.keep_totals))
 
 
 def _mark_from(names: Mapping[str, str]) -> Callable[[str], str]:

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from kmeans_gui.data.errors import DataError
+from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import SCALES, USUAL, Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
 from kmeans_gui.data.table import Column, Floats, Rows, Table
@@ -18,7 +19,7 @@ __all__ = ["SCALES", "Dataset", "Preparation", "prepare"]
 
 BLOCK_CELLS = 1 << 16
 FEWEST_BLOCK_ROWS = 256
-PLACES_SHOWN = 3
+MANY_LOST = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,6 +88,7 @@ def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress =
     """Choose the columns, deal with their gaps, and scale them."""
     columns = choose_columns(table, preparation.columns)
     names = tuple(column.name for column in columns)
+    check_memory(table.name, 8 * table.rows * (len(columns) + 1))
     notes = list(table.notes)
     if preparation.columns is None:
         notes += _left_out_notes(table)
@@ -169,8 +171,10 @@ def _complete_rows(table: Table, gappy: Sequence[Column]) -> tuple[Rows, str]:
             "Leave out such columns (--columns), or fill gaps with the median (--fill-gaps)."
         )
     lost = np.flatnonzero(incomplete)
-    places = listed([table.place(row) for row in lost[:PLACES_SHOWN]], len(lost))
-    note = f"Left out {len(lost):,} of {table.rows:,} rows for gaps in {where}: {places}."
+    note = f"Left out {len(lost):,} of {table.rows:,} rows for gaps in {where}: "
+    note += f"{table.places(lost)}."
+    if len(lost) > MANY_LOST * table.rows:
+        note += " To keep them, fill the gaps or leave out those columns."
     return np.flatnonzero(~incomplete), note
 
 

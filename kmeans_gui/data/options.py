@@ -9,8 +9,10 @@ ENCODINGS = {
     "utf_8": "UTF-8",
     "utf_16": "UTF-16",
     "cp1252": "Windows Western",
+    "cp1250": "Windows Central European",
     "cp1251": "Windows Cyrillic",
     "shift_jis": "Japanese (Shift JIS)",
+    "cp949": "Korean",
     "gb18030": "Chinese (GB 18030)",
 }
 SCALES = {"auto": "Automatic", "none": "None", "standard": "Standard", "range": "Range"}
@@ -26,6 +28,8 @@ class ReadOptions:
     """The line or sheet row that names the columns, counted from 1; 0 when there is none."""
     encoding: str | None = None
     sheet: str | None = None
+    keep_totals: bool | None = None
+    """True keeps a row of totals as data."""
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kmeans_gui.data.options import AUTOMATIC, ReadOptions
+from kmeans_gui.data.wording import EXAMPLES, listed
 
 Floats = NDArray[np.float64]
+Bools = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 Kind = Literal["number", "text", "date"]
 Written = Callable[[Rows], list[str]]
@@ -53,14 +55,18 @@ class Table:
     image_shape: tuple[int, int] | None = None
     named: bool = True
     """Whether the column names came from the file."""
-    lines: Sequence[int] | Rows | None = field(default=None, repr=False)
+    lines: Rows | None = field(default=None, repr=False)
     """Each row's line in its text file or row in its sheet, counted from 1."""
 
     def place(self, row: int) -> str:
         """Where a person finds a row (counted from 0): "row 3", or "row 3 (line 4)"."""
         if self.lines is None or self.lines[row] == row + 1:
             return f"row {row + 1:,}"
-        return f"row {row + 1:,} ({'sheet row' if self.sheets else 'line'} {self.lines[row]:,})"
+        return f"row {row + 1:,} ({line_word(self.sheets)} {self.lines[row]:,})"
+
+    def places(self, rows: Rows) -> str:
+        """The first few of these rows, and how many more there are."""
+        return listed([self.place(row) for row in rows[:EXAMPLES]], len(rows))
 
     @staticmethod
     def of_numbers(name: str, array: ArrayLike, names: Sequence[str] | None = None) -> "Table":
@@ -76,6 +82,10 @@ class Table:
             )
         )
         return Table(name, len(numbers), columns, named=names is not None)
+
+
+def line_word(sheets: Sequence[str]) -> str:
+    return "sheet row" if sheets else "line"
 
 
 def count_gaps(values: Floats) -> int:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 LONGEST_QUOTE = 60
+EXAMPLES = 3
 
 
 def counted(number: int, noun: str) -> str:
@@ -27,3 +28,7 @@ def listed(items: Sequence[str], total: int | None = None, most: int = 8) -> str
 
 def listed_names(names: Sequence[str], most: int = 8) -> str:
     return listed([quoted(name) for name in names[:most]], len(names), most)
+
+
+def span(noun: str, first: int, last: int) -> str:
+    return f"{noun} {first:,}" if first == last else f"{noun}s {first:,} to {last:,}"

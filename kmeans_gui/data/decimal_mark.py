@@ -1,0 +1,83 @@
+"""Whether 1,234 and 1.234 are above a thousand or below two, and saying so when in doubt."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from kmeans_gui.data.draft import Draft
+from kmeans_gui.data.options import DECIMALS, ReadOptions
+from kmeans_gui.data.table import Alternative
+from kmeans_gui.data.text_column import SAMPLE, SpeltNumbers
+from kmeans_gui.data.wording import listed_names, quoted
+
+OTHER = {".": ",", ",": "."}
+
+
+@dataclass(frozen=True)
+class Marks:
+    usual: str
+    by_column: dict[int, str]
+    notes: list[str]
+    alternatives: list[Alternative]
+
+
+def choose_marks(
+    draft: Draft, names: list[str], spelt: Mapping[int, SpeltNumbers], options: ReadOptions
+) -> Marks:
+    """The user decides; else a column's own cells; else the other columns; else the separator."""
+    proved = {column.own_mark for column in spelt.values()} - {None}
+    if any(_has_fractions(cells) for cells in draft.columns if isinstance(cells, np.ndarray)):
+        proved.add(".")
+    shared = next(iter(proved)) if len(proved) == 1 else None
+
+    marks: dict[int, str] = {}
+    doubts: dict[tuple[str, str], list[int]] = {}
+    for position, column in spelt.items():
+        mark, why = options.decimal, ""
+        if mark is None and len(column.ambiguous):
+            mark, why = _for_column(draft, column, shared)
+        marks[position] = mark or column.own_mark or shared or "."
+        if why:
+            doubts.setdefault((marks[position], why), []).append(position)
+
+    notes, alternatives = [], []
+    for (mark, why), positions in doubts.items():
+        column, other = spelt[positions[0]], OTHER[mark]
+        cell = draft.written(positions[0], column.ambiguous[:1])[0]
+        worth = {".": column.values[column.ambiguous[0]], ",": column.with_comma[0]}
+        notes.append(
+            f"Read {quoted(cell)} in {listed_names([names[at] for at in positions], 3)} as "
+            f"{worth[mark]:g}, since {why}. If it means {worth[other]:g}, set the decimal mark "
+            f"to {DECIMALS[other]} (--decimal {DECIMALS[other]})."
+        )
+        label = f"Read {quoted(cell)} as {worth[other]:g}"
+        alternatives.append(Alternative(label, replace(options, decimal=other)))
+    usual = options.decimal or shared or ("," if "," in marks.values() else ".")
+    return Marks(usual, marks, notes, alternatives)
+
+
+def _for_column(draft: Draft, column: SpeltNumbers, shared: str | None) -> tuple[str, str]:
+    """The mark, and the reason for it if the user should check."""
+    if column.own_mark:
+        mixed = all(column.proof.values())
+        why = f"most of the column has decimal {DECIMALS[column.own_mark]}s"
+        return column.own_mark, why if mixed else ""
+    has_comma = abs(column.values[column.ambiguous[0]]) > abs(column.with_comma[0])
+    if shared:
+        # Only a mark taken for thousands can be a surprise.
+        surprise = has_comma == (shared == ".")
+        return shared, f"other columns have decimal {DECIMALS[shared]}s" if surprise else ""
+    semicolons = draft.reading.separator == ";"
+    if has_comma and semicolons:
+        return ",", "semicolons between cells suggest decimal commas"
+    if has_comma:
+        return ".", "nothing in the file suggests decimal commas"
+    # Measurements to three places are common; whole numbers among them hint at thousands.
+    some_whole = len(column.ambiguous) < np.count_nonzero(~np.isnan(column.values))
+    doubtful = semicolons or (some_whole and draft.reading.separator == "\t")
+    return ".", "nothing in the file suggests decimal commas" if doubtful else ""
+
+
+def _has_fractions(values: np.ndarray) -> bool:
+    return bool((np.abs(values[:SAMPLE] - np.round(values[:SAMPLE])) > 0).any())

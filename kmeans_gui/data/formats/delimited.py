@@ -1,0 +1,105 @@
+"""Text with a separator between its cells, under any file name."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from kmeans_gui.data.errors import DataError
+from kmeans_gui.data.footer import trim_footer
+from kmeans_gui.data.head import NUMBER, TEXT, Head
+from kmeans_gui.data.interpret import interpret
+from kmeans_gui.data.layout import Layout, column_names, explain_layout, find_layout
+from kmeans_gui.data.options import ReadOptions
+from kmeans_gui.data.source import Source
+from kmeans_gui.data.table import Bools, Table
+from kmeans_gui.data.text.blocks import Shape
+from kmeans_gui.data.text.body import line_offset, read_body, with_ragged_notes
+from kmeans_gui.data.text.opening import Opening, first_lines, with_comment_as_header
+from kmeans_gui.data.text.separator import choose_separator
+from kmeans_gui.progress import Progress
+
+LONGER_LOOK = 30
+
+
+def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
+    first_line = options.header or 1
+    offset = line_offset(source.content, first_line)
+    for times in 1, LONGER_LOOK:  # The numbers may start below a long preamble.
+        progress("Finding the table", None)
+        text = first_lines(source, offset, times)
+        opening, notes, alternatives = choose_separator(text or b"\n", first_line, options)
+        if opening.head.numeric.any() or offset + len(text) == len(source.content):
+            break
+    opening, layout = _with_layout(source.name, opening, options.header)
+    head = opening.head
+    names = column_names(head, layout)
+    shape = _shape(opening, layout, names, options)
+
+    if layout.start == len(head.rows):
+        raise DataError(
+            f"{source.name} has a header but no rows of data. Choose a file with rows of numbers."
+        )
+    body = read_body(source, head.lines[layout.start], shape, progress)
+    reading = replace(
+        options,
+        separator=opening.dialect.separator if shape.width > 1 else options.separator,
+        header=0 if layout.header is None else head.lines[layout.header],
+        encoding=source.encoding,
+        sheet=None,
+    )
+    draft = replace(body.draft, names=names, reading=reading).told(notes, alternatives)
+    draft = draft.told(*explain_layout(head, layout, options, "line"))
+    draft = with_ragged_notes(trim_footer(draft, shape.numeric, body.blanks, options), body)
+    return interpret(draft, options, progress)
+
+
+def _with_layout(name: str, opening: Opening, header: int | None) -> tuple[Opening, Layout]:
+    if header:
+        opening = with_comment_as_header(opening, header)
+        if opening.head.lines[:1] != [header]:
+            raise DataError(f"{name} has no column names on line {header:,}. Choose another line.")
+    if not opening.head.rows:
+        raise DataError(f"{name} has only comments and blank lines. Choose a file with a table.")
+    layout = find_layout(opening.head, header)
+    if header is None and layout.header is None and layout.start == 0:
+        # The comment nearest the rows, or the one that opens the file.
+        for line in opening.head.lines[0] - 1, 1:
+            if (named := with_comment_as_header(opening, line)) is not opening:
+                return named, Layout(0, 1)
+    return opening, layout
+
+
+def _shape(
+    opening: Opening, layout: Layout, names: list[str] | None, options: ReadOptions
+) -> Shape:
+    head, dialect = opening.head, opening.dialect
+    width = head.width
+    if names is not None:
+        spaces = dialect.separator == " "
+        # Names with spaces in them are not more columns.
+        longest = head.lengths[layout.start :].max(initial=0)
+        width = max(width, min(len(names), longest) if spaces else len(names))
+        # Rows that outrun their header unevenly have separators inside their cells.
+        if len(names) < width and (head.lengths[layout.start :] == len(names)).mean() > 0.2:
+            width = len(names)
+
+    def fitted(columns: Bools) -> Bools:
+        return np.append(columns, np.zeros(width, bool))[:width]
+
+    plain = _plain(head, layout.start, dialect.separator, options.decimal)
+    return Shape(dialect, fitted(head.numeric), fitted(plain))
+
+
+def _plain(head: Head, start: int, separator: str, decimal: str | None) -> Bools:
+    """The columns in which a parser that knows only decimal points makes no mistake."""
+    kinds, numerals = head.kinds[start:], head.numerals
+    spelt = ((kinds == NUMBER) | (kinds == TEXT)) & ~head.plain[start:]
+    plain: Bools = head.numeric & ~spelt.any(0)
+    commas = head.spread(numerals.only_with(",") | (numerals.ambiguous))[start:] & spelt
+    if decimal == "." or (decimal is None and separator in ", " and not commas.any()):
+        return plain
+    # Here 1.234 may be above a thousand, wherever in the column it comes.
+    points = head.spread(numerals.only_with("."))[start:].any(0)
+    if decimal is None and points.any() and not commas.any():
+        return plain
+    return np.asarray(plain & points & (decimal is None))

@@ -1,0 +1,145 @@
+"""Which numeric columns are measurements, and so are clustered on by default."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from kmeans_gui.data.table import Column, Floats
+from kmeans_gui.data.wording import listed_names
+
+CONSTANT = "constant"
+MOSTLY_EMPTY = "mostly empty"
+GLANCE = 256  # Rows that tell most columns apart, so that few need a pass over all of them.
+LONG_ENOUGH = 20  # Fewer rows can count up, or all differ, by chance.
+DENSE = 5
+FEWEST_COMPLETE = 0.1
+
+IDENTIFIER = re.compile(
+    r"(?:.* )?(?:id|uid|uuid|code|key|zip|zipcode|postcode|fips|isbn|sku|phone)(?: number| no)?"
+    r"|id .*|(?:customer|user|client|order|product|item|movie|patient|student|row) ?id"
+    r"|(?:account|case|customer|invoice|order|record|sample|serial|sl|sr|s|row) (?:no|nr|number)"
+)
+COUNTER = re.compile(r"|index|idx|rows?|rownames?|no|nr|obs|unnamed 0|index level 0|level 0")
+DATED = re.compile(r"(?:.* )?(?:date|datetime|timestamp)")
+CLASS = re.compile(r"(?:class|label|target|species|category|group)(?:es|s)?")
+PADDED = re.compile(r"0[0-9]{3,}")
+
+
+def assign_roles(columns: Sequence[Column], given: Sequence[str] | None) -> list[Column]:
+    """Give each numeric column that is not a measurement its reason to be left out.
+
+    `given` holds the names as the file has them. Something is always left to cluster on.
+    """
+    numeric = {at: column.values for at, column in enumerate(columns) if column.values is not None}
+    reasons = {
+        at: columns[at].left_out or _reason(columns[at], values, given[at] if given else None, at)
+        for at, values in numeric.items()
+    }
+    used = [at for at, reason in reasons.items() if reason is None]
+    # Without a name to go by, counting up is weak evidence: x may be 1, 2, 3 in a table of x, y.
+    if len(used) > 2 and used[0] == min(numeric):
+        reasons[used[0]] = _serial(numeric[used[0]])
+    if not used:
+        varying = [at for at, reason in reasons.items() if reason != CONSTANT]
+        gappy = [at for at in varying if reasons[at] == MOSTLY_EMPTY]
+        reasons |= dict.fromkeys(gappy or varying or reasons)
+    used = [at for at, reason in reasons.items() if reason is None]
+    for at in _too_gappy({at: numeric[at] for at in used if columns[at].gaps}, len(used)):
+        reasons[at] = "its gaps would leave almost no rows"
+    return [
+        replace(column, left_out=reasons[at]) if at in reasons else column
+        for at, column in enumerate(columns)
+    ]
+
+
+def class_notes(columns: Sequence[Column]) -> list[str]:
+    """A numbered class may be meant as a measurement, so it is used, with a word of warning."""
+    used = [column for column in columns if column.values is not None and not column.left_out]
+    names = [
+        column.name
+        for column in used
+        if CLASS.fullmatch(_words(column.name))
+        and column.values is not None
+        and _whole(column.values)
+    ]
+    if not names or len(used) == len(names):
+        return []
+    return [f"Clustering on {listed_names(names)} too. If that is a class, leave it out."]
+
+
+def _reason(column: Column, values: Floats, name: str | None, position: int) -> str | None:
+    if 2 * column.gaps > len(values):
+        return MOSTLY_EMPTY
+    if len(values) > 1 and _constant(values[:GLANCE]) and _constant(values):
+        return CONSTANT
+    if not _whole(values[:GLANCE]):
+        return None
+    if name is not None and (why := _by_name(_words(name), values, position)) and _whole(values):
+        return why
+    cells = [cell.strip() for cell in column.cells(range(min(len(values), LONG_ENOUGH)))]
+    return "identifier" if any(map(PADDED.fullmatch, cells)) else None
+
+
+def _by_name(words: str, values: Floats, position: int) -> str | None:
+    """What a column of whole numbers is, going by its name."""
+    if IDENTIFIER.fullmatch(words):
+        return "identifier"
+    if DATED.fullmatch(words):
+        return "dates"
+    if words == "cluster":
+        return "clusters from an earlier run"
+    if COUNTER.fullmatch(words):
+        if _counts_up(values):
+            return "row numbers"
+        if position == 0 and words not in ("no", "index") and _all_differ(values):
+            return "row names"
+    return None
+
+
+def _serial(values: Floats) -> str | None:
+    if len(values) < LONG_ENOUGH or not _whole(values[:GLANCE]):
+        return None
+    if _counts_up(values):
+        return "row numbers"
+    # Measurements packed this closely would repeat.
+    dense = values.max() - values.min() < DENSE * len(values) and len(values) > 5 * LONG_ENOUGH
+    return "identifier" if dense and _whole(values) and _all_differ(values) else None
+
+
+def _too_gappy(gappy: dict[int, Floats], used: int) -> list[int]:
+    """The columns to give up, gappiest first, so that some rows are complete."""
+    if len(gappy) < 2:
+        return []
+    gaps = {at: np.isnan(values) for at, values in gappy.items()}
+    order = sorted(gaps, key=lambda at: np.count_nonzero(gaps[at]))
+    incomplete = np.zeros_like(gaps[order[0]])
+    for count, at in enumerate(order):
+        incomplete |= gaps[at]
+        if incomplete.mean() > 1 - FEWEST_COMPLETE and (count or used > len(gappy)):
+            return order[count:]
+    return []
+
+
+def _words(name: str) -> str:
+    """CustomerID and customer_id both become "customer id"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name[:200])
+    return " ".join(re.findall(r"[^\W_]+", spaced.lower()))
+
+
+def _constant(values: Floats) -> bool:
+    return not np.fmin.reduce(values) < np.fmax.reduce(values)
+
+
+def _whole(values: Floats) -> bool:
+    return not (values > np.floor(values)).any()
+
+
+def _counts_up(values: Floats) -> bool:
+    return values[0] in (0, 1) and bool((values[1:] == values[:-1] + 1).all())
+
+
+def _all_differ(values: Floats) -> bool:
+    ordered = np.sort(values)
+    return bool((ordered[1:] > ordered[:-1]).all())
