@@ -9,11 +9,15 @@ from engine.step import Kind, Step, Stop
 
 
 def iterate(
-    points: Points, assignment: Assignment, magnets: Magnets, limit: int, iteration: int = 0
+    points: Points,
+    assignment: Assignment,
+    magnets: Magnets,
+    limit: int,
+    iteration: int = 0,
+    has_moved: bool = False,
 ) -> Iterator[Step[Magnets]]:
     """Assign, then move and assign until a reason to stop. The last step is an assignment."""
     visits = Visits(points)
-    has_moved = False
     while True:
         tally = assignment.assign(magnets)
         stop: Stop | None = None
@@ -35,7 +39,22 @@ def iterate(
             tally = yield from _jump_empty_magnets(points, assignment, magnets, tally, iteration)
             centres = assignment.centres()
         magnets, has_moved = centres, True
-        yield Step("move", iteration, magnets, tally.cost, tally.sizes)
+        yield _moved(iteration, magnets, tally)
+
+
+def resume(
+    points: Points,
+    assignment: Assignment,
+    magnets: Magnets,
+    tally: Tally,
+    limit: int,
+    iteration: int,
+) -> Iterator[Step[Magnets]]:
+    """Carry on from a jump, with the move of its iteration."""
+    tally = yield from _jump_empty_magnets(points, assignment, magnets, tally, iteration)
+    magnets = assignment.centres()
+    yield _moved(iteration, magnets, tally)
+    yield from iterate(points, assignment, magnets, limit, iteration, has_moved=True)
 
 
 def _jump_empty_magnets(
@@ -57,6 +76,10 @@ def _jump_empty_magnets(
         tally = assignment.assign(magnets)
         yield tallied("jump", iteration, magnets, tally, magnet=empty)
     return tally
+
+
+def _moved(iteration: int, magnets: Magnets, tally: Tally) -> Step[Magnets]:
+    return Step("move", iteration, magnets, tally.cost, tally.sizes)
 
 
 def tallied(

@@ -1,4 +1,4 @@
-"""A whole run on loaded points: check, place the magnets, iterate."""
+"""A whole run on loaded points: check, place the magnets, iterate, and refine if asked."""
 
 from collections.abc import Iterator
 from random import Random
@@ -7,6 +7,7 @@ from engine import lloyd
 from engine.backends.protocol import Points
 from engine.magnets import Magnets
 from engine.metrics import unit
+from engine.refine import refine
 from engine.rows import read_rows
 from engine.settings import Settings
 from engine.starts import STARTS
@@ -28,7 +29,11 @@ class Run:
         for step in self._place():
             yield step
         limit = self.settings.max_iterations
-        yield from lloyd.iterate(self.points, self.assignment, step.centroids, limit)
+        start = step.centroids
+        for step in lloyd.iterate(self.points, self.assignment, start, limit):
+            yield step
+        if self.settings.refine:
+            yield from filter(None, refine(self.points, self.assignment, step, self.settings))
 
     def _place(self) -> Iterator[Step[Magnets]]:
         if isinstance(self._start, Magnets):

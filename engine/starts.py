@@ -17,7 +17,7 @@ def random_points(points: Points, k: int, random: Random) -> Iterator[Point]:
     """Forgy (1965): k data points of distinct value."""
     placed: dict[Point, None] = {}
     for _ in range(k):
-        draws = (_any_point(points, random) for _ in range(REDRAWS))
+        draws = (any_point(points, random) for _ in range(REDRAWS))
         point = next((draw for draw in draws if draw not in placed), None)
         if point is None:  # nearly every row is a repeat, so draw among the others
             coverage = points.coverage()
@@ -31,7 +31,7 @@ def random_points(points: Points, k: int, random: Random) -> Iterator[Point]:
 def farthest_first(points: Points, k: int, random: Random) -> Iterator[Point]:
     """Gonzalez (1985): each time, the point farthest from its nearest magnet."""
     coverage = points.coverage()
-    point = _any_point(points, random)
+    point = any_point(points, random)
     yield point
     for _ in range(k - 1):
         coverage.add(point)
@@ -43,7 +43,7 @@ def farthest_first(points: Points, k: int, random: Random) -> Iterator[Point]:
 def k_means_plus_plus(points: Points, k: int, random: Random) -> Iterator[Point]:
     """Arthur and Vassilvitskii (2007), greedy: the best of a few points drawn by their cost."""
     coverage = points.coverage()
-    point = _any_point(points, random)
+    point = any_point(points, random)
     yield point
     for _ in range(k - 1):
         coverage.add(point)
@@ -59,7 +59,7 @@ def candidate_count(k: int) -> int:
     return 2 + int(math.log(k))
 
 
-def _any_point(points: Points, random: Random) -> Point:
+def any_point(points: Points, random: Random) -> Point:
     # Only `random()` is promised to give the same numbers in every version of Python.
     return points.rows([int(random.random() * points.count)])[0]
 

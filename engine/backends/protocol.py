@@ -15,6 +15,14 @@ class Tally:
     changed: int  # points whose label differs from the previous assignment's; 0 for the first
 
 
+@dataclass(frozen=True)
+class Worth:
+    """For each magnet, where refining should add one and which it can spare."""
+
+    costs: Sequence[float]  # of its points
+    losses: Sequence[float]  # how much more they would cost at their next nearest magnets
+
+
 class Points(Protocol):
     """Checked data, under one objective. Any number of runs and threads may share it."""
 
@@ -47,6 +55,9 @@ class Assignment(Protocol):
 
     def farthest(self) -> tuple[int, float]:
         """The first row that is farthest from its own magnet, and its separation."""
+
+    def worth(self) -> Worth:
+        """What each of two or more magnets costs and saves."""
 
     def labels(self) -> Any:
         """Each point's magnet, as a list or an array."""

@@ -7,7 +7,7 @@ from itertools import accumulate
 from statistics import fmean, median
 from typing import Any
 
-from engine.backends.protocol import Tally
+from engine.backends.protocol import Tally, Worth
 from engine.magnets import Magnets, Point
 from engine.metrics import Objective, unit
 from engine.rows import read_rows
@@ -89,6 +89,15 @@ class Assignment:
 
     def farthest(self) -> tuple[int, float]:
         return _largest(self._separations)
+
+    def worth(self) -> Worth:
+        objective, positions = self._data.objective, list(self._magnets)
+        costs, losses = [0.0] * len(positions), [0.0] * len(positions)
+        for point, label in zip(self._data.points, self._labels, strict=True):
+            to_each = sorted(objective.metric.separation(point, each) for each in positions)
+            costs[label] += objective.cost(to_each[0])
+            losses[label] += objective.cost(to_each[1]) - objective.cost(to_each[0])
+        return Worth(costs, losses)
 
     def labels(self) -> list[int]:
         return self._labels

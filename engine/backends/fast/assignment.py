@@ -5,7 +5,7 @@ import numpy as np
 from engine.backends.fast.scan import scan
 from engine.backends.fast.threads import in_chunks
 from engine.backends.fast.tiles import Array
-from engine.backends.protocol import Tally
+from engine.backends.protocol import Tally, Worth
 from engine.magnets import Magnets
 from engine.metrics import Objective, root, unit
 
@@ -49,6 +49,11 @@ class Assignment:
     def farthest(self) -> tuple[int, float]:
         row = int(self._nearest.argmax())
         return row, float(self._nearest[row])
+
+    def worth(self) -> Worth:
+        costs = self._cost(self._nearest)
+        shares = costs, self._cost(self._second) - costs
+        return Worth(*(np.bincount(self._labels, w, len(self._magnets)).tolist() for w in shares))
 
     def labels(self) -> Array:
         return self._labels

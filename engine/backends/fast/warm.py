@@ -23,4 +23,5 @@ def warm_up(objective: Objective, width: int) -> None:
     assignment.assign(magnets)
     assignment.centres()
     assignment.farthest()
+    assignment.worth()
     assignment.clusters()
