@@ -1,0 +1,117 @@
+"""Gets kernels ready without freezing the window.
+
+Compiling holds the GIL for seconds, while loading from Numba's cache is quick. So a child process
+compiles whatever the cache lacks, and this one only loads.
+"""
+
+import atexit
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import engine
+from engine.metrics import METRICS, Objective
+from engine.settings import Settings
+from kmeans_gui.progress import Progress
+
+WAITING = "Compiling the fast engine. This happens once"
+
+
+class Kernels(NamedTuple):
+    """Those of one objective for data of one width. With no metric, the raster's."""
+
+    metric: str = ""
+    update: str = "mean"
+    squared: int = 1
+    width: int = 2
+
+    @classmethod
+    def of(cls, settings: Settings, width: int) -> "Kernels":
+        return cls(settings.metric, settings.update, int(settings.objective.squared), width)
+
+    def warm_up(self) -> None:
+        if self.metric:
+            from engine.backends.fast.warm import warm_up
+
+            warm_up(Objective(METRICS[self.metric], self.update, bool(self.squared)), self.width)
+        else:
+            from kmeans_gui.document import raster
+
+            raster.warm_up()
+
+
+RASTER = Kernels()
+_loaded: set[Kernels] = set()
+_children: dict[tuple[Kernels, ...], "subprocess.Popen[bytes]"] = {}
+
+
+def ensure_compiled(wanted: list[Kernels], progress: Progress) -> None:
+    """Cancelling leaves the child at work, so that asking again does not begin again."""
+    for kernels in wanted:
+        if kernels not in _loaded:
+            progress("Loading the fast engine", None)
+    missing = [kernels for kernels in wanted if not is_compiled(kernels)]
+    for child in [_child(kernels) for kernels in missing]:
+        while child.poll() is None:
+            progress(WAITING, None)
+            threading.Event().wait(0.05)
+    for kernels in missing:
+        kernels.warm_up()  # compiles here after all if the cache cannot be written
+        _loaded.add(kernels)
+
+
+def is_compiled(kernels: Kernels) -> bool:
+    """Load the kernels if they are in the cache."""
+    if kernels in _loaded:
+        return True
+    from numba.core import event
+
+    thread = threading.current_thread()
+
+    class Refusal(event.Listener):  # type: ignore[misc]
+        def on_start(self, _event: Any) -> None:
+            if threading.current_thread() is thread:
+                raise _NotCached
+
+        def on_end(self, _event: Any) -> None:
+            pass
+
+    try:
+        with event.install_listener("numba:compile", Refusal()):
+            kernels.warm_up()
+    except _NotCached:
+        return False
+    _loaded.add(kernels)
+    return True
+
+
+def compile_ahead() -> None:
+    """Fill the cache for the usual settings while the user is still looking at the sample."""
+    _child(RASTER, *(Kernels.of(Settings(), width) for width in (2, 3, 8)))
+
+
+class _NotCached(Exception):
+    pass
+
+
+def _child(*kernels: Kernels) -> "subprocess.Popen[bytes]":
+    if kernels not in _children:
+        # Run from where this very package lies, so that no folder of the user's can shadow it.
+        _children[kernels] = child = subprocess.Popen(
+            [sys.executable, "-m", __spec__.name, *(",".join(map(str, each)) for each in kernels)],
+            cwd=Path(engine.__file__).parents[1],
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.DEVNULL,
+            stderr=subprocess.DEVNULL,
+            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
+        )
+        atexit.register(child.kill)
+    return _children[kernels]
+
+
+if __name__ == "__main__":
+    for argument in sys.argv[1:]:
+        metric, update, squared, width = argument.split(",")
+        Kernels(metric, update, int(squared), int(width)).warm_up()

@@ -1,0 +1,54 @@
+"""Turns a recipe and a dataset into what the engine takes, alike for window and command."""
+
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from engine import backends
+from engine.backends.protocol import Points
+from engine.magnets import Magnets
+from engine.settings import Settings
+from kmeans_gui.data.dataset import Dataset
+from kmeans_gui.data.table import Floats
+from kmeans_gui.data.wording import counted
+from kmeans_gui.document.plan import Recipe
+
+
+def settings_for(recipe: Recipe, dataset: Dataset) -> Settings:
+    """The recipe's settings, with any given start scaled as the points are."""
+    if recipe.start is None:
+        return recipe.settings
+    if isinstance(recipe.start, Path):
+        from kmeans_gui.data.read import read_table
+
+        positions = dataset.start_from(read_table(recipe.start))
+    else:
+        positions = scaled(np.asarray(recipe.start), dataset)
+    return replace(recipe.settings, init=Magnets.of(positions))
+
+
+def scaled(positions: Floats, dataset: Dataset) -> Floats:
+    if positions.shape[-1] != len(dataset.columns):
+        raise ValueError(
+            f"A magnet's position has {counted(positions.shape[-1], 'value')}, but the data is "
+            f"clustered on {counted(len(dataset.columns), 'column')}. Give one for each column."
+        )
+    return dataset.from_file_units(positions)
+
+
+def backend_for(settings: Settings, dataset: Dataset) -> str:
+    rows, width = dataset.points.shape
+    return backends.choose(settings.backend, rows, width, settings.k)
+
+
+def load_points(settings: Settings, dataset: Dataset) -> Points:
+    if settings.objective.metric.on_sphere:
+        # The engine would count the rows kept, from 0; people count the file's, from 1.
+        for point in np.flatnonzero(~dataset.points.any(axis=1))[:1]:
+            scaled = "" if dataset.scale == "none" else " once scaled"
+            raise ValueError(
+                f"In {dataset.table.name}, {dataset.table.place(dataset.kept[point])} is all "
+                f"zeros{scaled}, so it has no direction. Leave it out or choose another metric."
+            )
+    return backends.load(dataset.points, settings.objective, settings.backend, settings.k)

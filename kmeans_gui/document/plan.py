@@ -1,0 +1,171 @@
+"""Everything that the user has chosen, as immutable values. The rest is computed from them."""
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from engine.magnets import Magnets
+from engine.metrics import METRICS, UPDATES
+from engine.settings import Settings
+from engine.starts import STARTS
+from kmeans_gui.data.options import USUAL, Preparation
+from kmeans_gui.data.samples import SAMPLES
+from kmeans_gui.document.moment import END, Moment
+from kmeans_gui.document.sources import SampleSource, Source
+
+NO_MAGNETS = Magnets(b"", 1)
+MOST_MAGNETS = 1_000
+MOST_PINS = 6
+LARGEST_SEED = 2**31 - 1
+LAYERS = {"regions": "Regions", "trails": "Trails", "pulls": "Pull lines", "shapes": "Shapes"}
+# Runs side by side differ in method and start, and agree in these.
+SHARED_SETTINGS = ("k", "seed", "max_iterations")
+
+
+@dataclass(frozen=True)
+class Edit:
+    """A change made by hand to a run, which then goes on from there."""
+
+    action: Literal["drag", "add", "remove", "refine"]
+    after: Moment | None = END  # None is straight after the previous edit
+    magnet: int = 0
+    position: tuple[float, ...] = ()  # in the file's own units
+
+    def applied(self, magnets: Magnets) -> Magnets:
+        if self.action == "add":
+            return magnets.added(self.position)
+        if self.action == "remove":
+            return magnets.without(self.magnet)
+        return magnets.moved(self.magnet, self.position)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """How to make one run."""
+
+    settings: Settings
+    start: Magnets | Path | None = None
+    """Positions in the file's own units, or a file of them. They override the settings' start."""
+    edits: tuple[Edit, ...] = ()
+
+    @property
+    def has_no_magnets(self) -> bool:
+        return isinstance(self.start, Magnets) and not len(self.start)
+
+    @property
+    def ends_refined(self) -> bool:
+        return self.settings.refine or (bool(self.edits) and self.edits[-1].action == "refine")
+
+    @property
+    def start_title(self) -> str:
+        if self.start is None:
+            return STARTS[str(self.settings.init)].title
+        return self.start.name if isinstance(self.start, Path) else "By hand"
+
+    @property
+    def method_title(self) -> str:
+        settings = self.settings
+        update = "" if settings.update == "mean" else f" {UPDATES[settings.update].lower()}s"
+        return METRICS[settings.metric].title + update
+
+    @property
+    def title(self) -> str:
+        return f"{self.method_title} · {self.start_title}"
+
+    def changed(self, **changes: Any) -> "Recipe":
+        """With other settings. Edits belong to the run that they were made in, so they go."""
+        metric = METRICS.get(str(changes.get("metric")))
+        if metric and metric.on_sphere:
+            changes.setdefault("update", "mean")
+        return Recipe(replace(self.settings, **changes), None if "init" in changes else self.start)
+
+    def edited(self, edit: Edit) -> "Recipe":
+        return replace(self, edits=(*self.edits, edit))
+
+
+@dataclass(frozen=True)
+class Pin:
+    """A run whose cost curve stays on the plot."""
+
+    recipe: Recipe
+    preparation: Preparation
+
+
+@dataclass(frozen=True)
+class Plan:
+    source: Source
+    preparation: Preparation = USUAL
+    recipes: tuple[Recipe, ...] = (Recipe(Settings()),)
+    active: int = 0  # the run that the controls act on
+    pins: tuple[Pin, ...] = ()
+    layers: frozenset[str] = frozenset({"regions", "trails"})
+
+    @classmethod
+    def opening(cls, **changes: Any) -> "Plan":
+        """The first thing that a new user sees: a start poor enough to be worth watching."""
+        settings = Settings(k=SAMPLES["blobs"].k, init="random", seed=7)
+        return cls(SampleSource("blobs"), recipes=(Recipe(replace(settings, **changes)),))
+
+    @property
+    def recipe(self) -> Recipe:
+        return self.recipes[self.active]
+
+    def with_recipe(self, recipe: Recipe) -> "Plan":
+        before, after = self.recipes[: self.active], self.recipes[self.active + 1 :]
+        return replace(self, recipes=(*before, recipe, *after))
+
+    def with_settings(self, **changes: Any) -> "Plan":
+        plan = self.with_recipe(self.recipe.changed(**changes))
+        if shared := {name: changes[name] for name in SHARED_SETTINGS if name in changes}:
+            plan = replace(plan, recipes=tuple(each.changed(**shared) for each in plan.recipes))
+        return plan
+
+    def with_source(self, source: Source) -> "Plan":
+        """Other data under the same settings, without what made sense only for the old."""
+        plan = Plan(source, USUAL, self._unedited(keep_starts=False), layers=self.layers)
+        if isinstance(source, SampleSource):
+            return plan.with_settings(k=SAMPLES[source.name].k)
+        return plan
+
+    def with_points(self, source: Source) -> "Plan":
+        """The same columns with other rows, as after a brush stroke or a reload."""
+        return replace(self, source=source, recipes=self._unedited(keep_starts=True), pins=())
+
+    def with_preparation(self, preparation: Preparation) -> "Plan":
+        same_columns = preparation.columns == self.preparation.columns
+        return replace(self, preparation=preparation, recipes=self._unedited(same_columns))
+
+    def _unedited(self, keep_starts: bool) -> tuple[Recipe, ...]:
+        return tuple(
+            Recipe(each.settings, each.start if keep_starts else None) for each in self.recipes
+        )
+
+    def by_hand(self) -> "Plan":
+        return self.with_recipe(Recipe(self.recipe.settings, NO_MAGNETS))
+
+    def pinned(self) -> "Plan":
+        pin = Pin(self.recipe, self.preparation)
+        return self if pin in self.pins else replace(self, pins=(*self.pins, pin)[-MOST_PINS:])
+
+    def side_by_side(self, count: int) -> "Plan":
+        """Keep the active run first, and fill any new places with its other starts and metrics."""
+        others = [each for index, each in enumerate(self.recipes) if index != self.active]
+        variants = [
+            self.recipe.changed(metric=metric, init=start)
+            for metric in dict.fromkeys([self.recipe.settings.metric, *METRICS])
+            for start in STARTS
+        ]
+        recipes = [self.recipe, *others]
+        titles = {each.title for each in recipes}
+        recipes += [each for each in variants if each.title not in titles]
+        return replace(self, recipes=tuple(recipes[:count]), active=0)
+
+    def classic_study(self) -> "Plan":
+        """Random and farthest-first starts, under Euclidean and Manhattan, for 20 iterations."""
+        shared = {"update": "mean", "max_iterations": 20, "refine": False}
+        recipes = tuple(
+            self.recipe.changed(metric=metric, squared=squared, init=start, **shared)
+            for metric, squared in (("euclidean", None), ("manhattan", False))
+            for start in ("random", "farthest")
+        )
+        return replace(self, recipes=recipes, active=0)

@@ -1,0 +1,103 @@
+"""Draws every one of many points into a picture, in one pass over them and one over the pixels."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from engine.backends.fast.jit import lean_kernel
+from kmeans_gui.data.projection import Bounds
+from kmeans_gui.data.table import Floats
+from kmeans_gui.document.colours import Palette
+from kmeans_gui.document.membership import Inks
+
+Sums = NDArray[np.float32]
+Picture = NDArray[np.uint8]
+# A dot's radius in pixels for up to this many points in view: they shrink as they crowd.
+RADII = ((1_500, 3.2), (6_000, 2.4), (20_000, 1.8), (60_000, 1.3), (150_000, 0.9))
+SAMPLED = 20_000
+
+
+def raster(
+    xy: Floats, inks: Inks | None, palette: Palette, view: Bounds, size: tuple[int, int], dpr: float
+) -> Picture:
+    """Rows of premultiplied RGBA, top first. `dpr` is how many of its pixels make a screen's."""
+    width, height = size
+    left, bottom, right, top = view
+    stride = 1 + len(xy) // SAMPLED
+    x, y = xy[::stride].T
+    in_view = stride * np.count_nonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
+    radius = next((radius for most, radius in RADII if in_view <= most), 0.5)
+    stamp = _stamp(radius * dpr if in_view < 2_000_000 else 0.5)
+
+    weights = palette[:, 3:] / np.float32(255)
+    colours = np.hstack([palette[:, :3] * weights, weights], dtype=np.float32)
+    sums = np.zeros((height + len(stamp) - 1, width + len(stamp) - 1, 4), np.float32)
+    _add_points(
+        _frozen(xy),
+        _frozen(np.zeros(0, np.uint16) if inks is None else inks),
+        colours,
+        stamp,
+        np.array([left, top, width / (right - left), height / (bottom - top)]),
+        sums,
+    )
+    picture = np.empty((height, width, 4), np.uint8)
+    lone = 0.95 if radius > 1 else 0.7 if in_view < 1_000_000 else 0.4
+    _shade(sums, len(stamp) // 2, lone, max(1.5, 12 * in_view / (width * height)), picture)
+    return picture
+
+
+def warm_up() -> None:
+    raster(np.zeros((1, 2)), None, np.zeros((1, 4), np.uint8), (-1, -1, 1, 1), (2, 2), 1)
+
+
+def _frozen(array: np.ndarray) -> np.ndarray:
+    """Numba compiles anew for writable and read-only arrays, so it is given only one kind."""
+    view = np.ascontiguousarray(array).view()
+    view.flags.writeable = False
+    return view
+
+
+def _stamp(radius: float) -> Sums:
+    """How much of each pixel a dot covers."""
+    reach = np.arange(1 - np.ceil(radius + 0.5), np.ceil(radius + 0.5))
+    return np.asarray((radius + 0.5 - np.hypot(reach, reach[:, None])).clip(0, 1), np.float32)
+
+
+@lean_kernel
+def _add_points(
+    xy: Floats, inks: Inks, colours: Sums, stamp: Sums, view: Floats, sums: Sums
+) -> None:
+    """`sums` has a margin of half a stamp, so that no stamp needs cutting at the edge."""
+    side = len(stamp)
+    height, width = sums.shape[0] - side + 1, sums.shape[1] - side + 1
+    for point in range(len(xy)):
+        x = (xy[point, 0] - view[0]) * view[2]
+        y = (xy[point, 1] - view[1]) * view[3]
+        if 0 <= x < width and 0 <= y < height:
+            ink = inks[point] if len(inks) else np.uint16(0)
+            red, green, blue = colours[ink, 0], colours[ink, 1], colours[ink, 2]
+            opacity = colours[ink, 3]
+            for down in range(side):
+                for across in range(side):
+                    row, column = np.uint32(int(y) + down), np.uint32(int(x) + across)
+                    cover = stamp[down, across]
+                    sums[row, column, 0] += cover * red
+                    sums[row, column, 1] += cover * green
+                    sums[row, column, 2] += cover * blue
+                    sums[row, column, 3] += cover * opacity
+
+
+@lean_kernel
+def _shade(sums: Sums, margin: int, lone: float, crowd: float, picture: Picture) -> None:
+    """Each pixel takes its points' mean colour. One point has opacity `lone`; more approach 1."""
+    for y in range(picture.shape[0]):
+        for x in range(picture.shape[1]):
+            row, column = np.uint32(y + margin), np.uint32(x + margin)
+            weight = sums[row, column, 3]
+            opacity = share = 0.0
+            if weight > 0:
+                extra = max(weight - 1.0, 0.0)
+                opacity = lone * min(weight, 1.0) + (1 - lone) * extra / (extra + crowd)
+                share = opacity / weight
+            for channel in range(3):
+                picture[y, x, channel] = sums[row, column, channel] * share
+            picture[y, x, 3] = 255 * opacity

@@ -1,0 +1,91 @@
+"""Where the data comes from. A source is a small value that can be read again."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from kmeans_gui.data.options import AUTOMATIC, ReadOptions
+from kmeans_gui.data.projection import Bounds
+from kmeans_gui.data.samples import SAMPLES
+from kmeans_gui.data.table import Floats, Table
+from kmeans_gui.progress import Progress
+
+
+@dataclass(frozen=True)
+class FileSource:
+    path: Path
+    options: ReadOptions = AUTOMATIC
+    reading: object = field(default_factory=object, repr=False)
+    """Tells one opening of a path from the next, since the file may have changed."""
+
+    @property
+    def title(self) -> str:
+        return self.path.name
+
+    def read(self, progress: Progress) -> Table:
+        from kmeans_gui.data.read import read_table
+
+        return read_table(self.path, self.options, progress)
+
+
+@dataclass(frozen=True)
+class PastedSource:
+    text: str = field(repr=False)
+    options: ReadOptions = AUTOMATIC
+    title = "Pasted cells"
+
+    def read(self, progress: Progress) -> Table:
+        from kmeans_gui.data.read import read_pasted
+
+        return read_pasted(self.text, self.options)
+
+
+@dataclass(frozen=True, eq=False)
+class TableSource:
+    """Data that can be read only once, such as standard input or a caller's array."""
+
+    table: Table
+
+    @classmethod
+    def of(cls, data: Any) -> "TableSource":
+        from kmeans_gui.data.read import read_data
+
+        return cls(read_data(data))
+
+    @property
+    def title(self) -> str:
+        return self.table.name
+
+    def read(self, progress: Progress) -> Table:
+        return self.table
+
+
+@dataclass(frozen=True)
+class SampleSource:
+    name: str = "blobs"
+    size: int = 600
+    noise: float = 1.0
+    seed: int = 0
+
+    @property
+    def title(self) -> str:
+        return SAMPLES[self.name].title
+
+    def read(self, progress: Progress) -> Table:
+        return SAMPLES[self.name].table(self.size, self.noise, self.seed)
+
+
+@dataclass(frozen=True, eq=False)
+class DrawnSource:
+    """Points painted by hand, on a sheet whose edges stay put as they come and go."""
+
+    points: Floats = field(repr=False)
+    columns: tuple[str, ...]
+    sheet: Bounds
+    title = "Your drawing"
+
+    def read(self, progress: Progress) -> Table:
+        return Table.of_numbers(self.title, self.points, self.columns)
+
+
+Source = FileSource | PastedSource | TableSource | SampleSource | DrawnSource

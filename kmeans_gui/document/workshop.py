@@ -1,0 +1,93 @@
+"""Makes what a plan needs (table, dataset, points, timelines) and keeps what is still in use."""
+
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+from typing import Any, TypeVar
+
+import numpy as np
+
+from engine.settings import Settings
+from kmeans_gui.data.dataset import Dataset, prepare
+from kmeans_gui.data.options import Preparation
+from kmeans_gui.data.projection import Projection, project
+from kmeans_gui.document.compiling import RASTER, Kernels, ensure_compiled
+from kmeans_gui.document.loading import backend_for, load_points, scaled, settings_for
+from kmeans_gui.document.membership import Labeller
+from kmeans_gui.document.plan import MOST_MAGNETS, Recipe
+from kmeans_gui.document.sources import DrawnSource, Source
+from kmeans_gui.document.timeline import Timeline
+from kmeans_gui.progress import Progress
+
+T = TypeVar("T")
+
+
+class Workshop:
+    """For one thread at a time. Anything not asked for between two calls of `tidy` is let go."""
+
+    def __init__(self) -> None:
+        self._made: dict[Hashable, Any] = {}
+        self._used: set[Hashable] = set()
+
+    def kept(self, key: Hashable, make: Callable[[], T]) -> T:
+        if key not in self._made:
+            self._made[key] = make()
+        self._used.add(key)
+        thing: T = self._made[key]
+        return thing
+
+    def tidy(self) -> None:
+        self._made = {key: thing for key, thing in self._made.items() if key in self._used}
+        self._used = set()
+
+    def dataset(self, source: Source, preparation: Preparation, progress: Progress) -> Dataset:
+        table = self.kept(source, lambda: source.read(progress))
+        return self.kept((source, preparation), lambda: prepare(table, preparation, progress))
+
+    def projection(
+        self, source: Source, dataset: Dataset, on_sphere: bool, progress: Progress
+    ) -> Projection:
+        def make() -> Projection:
+            projection = project(dataset, on_sphere, progress)
+            if isinstance(source, DrawnSource) and dataset.scale == "none" and projection.zoom == 1:
+                return replace(projection, bounds=source.sheet)
+            return projection
+
+        return self.kept(("projection", dataset, on_sphere), make)
+
+    def settings(self, dataset: Dataset, recipe: Recipe) -> Settings:
+        key = "settings", dataset, recipe.settings, recipe.start
+        return self.kept(key, lambda: settings_for(recipe, dataset))
+
+    def labeller(self, dataset: Dataset, settings: Settings, progress: Progress) -> Labeller:
+        backend = backend_for(settings, dataset)
+
+        def make() -> Labeller:
+            if backend == "fast":
+                ensure_compiled([Kernels.of(settings, len(dataset.columns)), RASTER], progress)
+            progress("Preparing the points", None)
+            return Labeller(load_points(settings, dataset))
+
+        return self.kept(("points", dataset, settings.objective, backend), make)
+
+    def timeline(self, dataset: Dataset, recipe: Recipe, progress: Progress) -> Timeline:
+        settings = self.settings(dataset, recipe)
+        if settings.k > MOST_MAGNETS:
+            raise ValueError(
+                f"k is {settings.k:,}, but the window shows at most {MOST_MAGNETS:,} magnets. "
+                "Choose a smaller k, or use kmeans-gui run."
+            )
+        points = self.labeller(dataset, settings, progress).points
+        edits = recipe.edits
+        keys: list[Hashable] = [
+            ("timeline", points, settings, edits[:count]) for count in range(len(edits) + 1)
+        ]
+        # A drag tries one edit after another on the same run, so keep that run too.
+        known = max((count for count, key in enumerate(keys) if key in self._made), default=0)
+        timeline = self.kept(keys[known], lambda: Timeline.starting(points, settings))
+        for count in range(known, len(edits)):
+            edit = edits[count]
+            if edit.position:
+                edit = replace(edit, position=tuple(scaled(np.array(edit.position), dataset)))
+            timeline = self._made[keys[count + 1]] = timeline.edited(edit, progress)
+        self._used.update(keys[-2:])
+        return timeline
