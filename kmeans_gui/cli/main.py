@@ -1,0 +1,62 @@
+"""Picks the command, and turns bad input into one message and exit status 2."""
+
+import io
+import os
+import sys
+from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+from kmeans_gui.cli import inspect, run, window
+from kmeans_gui.cli.progress_line import ProgressLine
+
+COMMANDS = {
+    "run": (run, "cluster a file and print the result, with no window"),
+    "inspect": (inspect, "show how a file is read"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    if arguments and arguments[0] in COMMANDS:
+        name = arguments.pop(0)
+        command, summary = COMMANDS[name]
+        parser = _Parser(f"kmeans-gui {name}", description=f"{summary.capitalize()}.")
+    else:
+        command = window
+        others = "\n".join(f"  kmeans-gui {name:9} {text}" for name, (_, text) in COMMANDS.items())
+        parser = _Parser(
+            "kmeans-gui",
+            usage="%(prog)s [FILE] [settings]\n       %(prog)s COMMAND FILE [settings]",
+            description=f"Watch k-means work, in a window. Or use a command:\n\n{others}",
+            formatter_class=RawDescriptionHelpFormatter,
+        )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    command.add_arguments(parser)
+    args = parser.parse_args(arguments)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        command.execute(args, ProgressLine())
+        sys.stdout.flush()
+    except ValueError as fault:
+        print(f"kmeans-gui: {fault}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    return 0
+
+
+class _Parser(ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {message}. See {self.prog} --help.\n")
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, *_: Any) -> None:
+        from importlib.metadata import version  # slow to import, so only when asked
+
+        print(f"kmeans-gui {version('kmeans-magnets')}")
+        parser.exit()

@@ -1,0 +1,82 @@
+"""The flags that set up a run, for the window and the commands alike."""
+
+from __future__ import annotations
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from engine.backends import BACKENDS
+from engine.metrics import METRICS, UPDATES
+from engine.settings import Settings
+from engine.starts import STARTS
+from kmeans_gui.cli.table_options import add_table_options, preparation, read_options
+from kmeans_gui.progress import Progress
+
+if TYPE_CHECKING:
+    from kmeans_gui.document.plan import Plan
+
+SETTINGS = ("k", "metric", "update", "seed", "max_iterations", "squared", "refine", "backend")
+
+
+def add_run_options(parser: ArgumentParser) -> None:
+    usual = Settings()
+    group = parser.add_argument_group("clustering")
+
+    def add(flag: str, text: str, **options: Any) -> None:
+        default = getattr(usual, flag.strip("-").replace("-", "_"))
+        group.add_argument(flag, help=f"{text} (default: {default})", **options)
+
+    add("-k", "the number of magnets", type=int, metavar="N")
+    add("--metric", "how distance is measured", choices=METRICS, type=str.lower)
+    add("--update", "where a magnet moves among its points", choices=UPDATES, type=str.lower)
+    add(
+        "--init",
+        f"the start: {', '.join(STARTS)}, or a file of positions in the data's units, which sets k",
+        metavar="NAME|FILE",
+    )
+    add("--seed", "the seed of every random choice", type=int, metavar="N")
+    add("--max-iterations", "the iteration limit", type=int, metavar="N")
+    group.add_argument(
+        "--plain-cost",
+        dest="squared",
+        action="store_const",
+        const=False,
+        help="sum the distances, not their squares (the default with medians)",
+    )
+    group.add_argument(
+        "--refine", action="store_const", const=True, help="go on to escape local minima"
+    )
+    add("--backend", "what does the arithmetic", choices=["auto", *BACKENDS], type=str.lower)
+    add_table_options(parser)
+
+
+def plan_from(args: Namespace, progress: Progress) -> Plan:
+    from dataclasses import replace
+
+    from kmeans_gui.document.plan import Plan, Recipe
+    from kmeans_gui.document.sources import FileSource, TableSource
+
+    given = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+    start = None
+    if args.init is not None and args.init.lower() in STARTS:
+        given["init"] = args.init.lower()
+    elif args.init is not None:
+        start = Path(args.init)
+        if not start.exists():
+            raise ValueError(
+                f"--init is {args.init!r}, which is neither a file nor one of: {', '.join(STARTS)}."
+            )
+
+    if args.file is None:
+        plan = Plan.opening(**given)
+    elif args.file == "-":
+        from kmeans_gui.data.read import read_table
+
+        table = read_table("-", read_options(args), progress)
+        plan = Plan(TableSource(table), recipes=(Recipe(Settings(**given)),))
+    else:
+        source = FileSource(Path(args.file), read_options(args))
+        plan = Plan(source, recipes=(Recipe(Settings(**given)),))
+    plan = plan.with_recipe(replace(plan.recipe, start=start))
+    return replace(plan, preparation=preparation(args))

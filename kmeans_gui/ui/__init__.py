@@ -1,0 +1,1 @@
+"""The window. It draws frames and turns gestures into changes to the document."""

@@ -1,0 +1,66 @@
+"""The picture of a magnet: a horseshoe on a disc, with its number."""
+
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
+
+from kmeans_gui.document.colours import cluster_colour
+from kmeans_gui.ui.theme import LIGHT, faded, font
+
+RADIUS = 18  # of the disc as it is drawn below, before scaling
+REACH = 34  # half the side of the picture
+
+
+def magnet_radius(count: int) -> float:
+    """Smaller as they get many, so that they do not hide the points."""
+    return float(np.interp(count, (8, 20, 60, 200), (RADIUS, 13, 10, 6)))
+
+
+@lru_cache(maxsize=2048)
+def magnet_picture(index: int, radius: float, dpr: float) -> QPixmap:
+    scale = radius / RADIUS
+    side = round(2 * REACH * scale * dpr)
+    picture = QPixmap(side, side)
+    picture.fill(Qt.GlobalColor.transparent)
+    with QPainter(picture) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.translate(side / 2, side / 2)
+        painter.scale(scale * dpr, scale * dpr)
+        _disc(painter)
+        _horseshoe(painter, cluster_colour(index))
+        _badge(painter, str(index + 1), min(1.45, max(1, 0.88 / scale)))
+    picture.setDevicePixelRatio(dpr)
+    return picture
+
+
+def _disc(painter: QPainter) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(faded("#000000", 16))
+    for spread in (1, 2, 3):
+        painter.drawEllipse(QPointF(0, 1.5), RADIUS + spread, RADIUS + spread)
+    painter.setPen(QPen(QColor(LIGHT.text), 1.4))
+    painter.setBrush(QColor(LIGHT.card))
+    painter.drawEllipse(QPointF(), RADIUS, RADIUS)
+
+
+def _horseshoe(painter: QPainter, colour: str) -> None:
+    path = QPainterPath(QPointF(-7, -10))
+    path.arcTo(QRectF(-7, -4.5, 14, 14), 180, 180)
+    path.lineTo(7, -10)
+    painter.strokePath(path, QPen(QColor(colour), 6, c=Qt.PenCapStyle.FlatCap))
+    for left in (-10, 4):
+        painter.fillRect(QRectF(left, -10.2, 6, 4.6), QColor(LIGHT.text))
+
+
+def _badge(painter: QPainter, number: str, scale: float) -> None:
+    painter.translate(14, -14)
+    painter.scale(scale, scale)
+    painter.setFont(font(11, bold=True))
+    width = max(17, QFontMetricsF(painter.font()).horizontalAdvance(number) + 6)
+    badge = QRectF(-width / 2, -8.5, width, 17)
+    painter.setPen(QPen(QColor(LIGHT.card), 1))
+    painter.setBrush(QColor(LIGHT.text))
+    painter.drawRoundedRect(badge, 8.5, 8.5)
+    painter.drawText(badge, Qt.AlignmentFlag.AlignCenter, number)

@@ -1,0 +1,152 @@
+"""Paints everything of a scene but its points, in pixels."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
+
+from kmeans_gui.document.colours import cluster_colour
+from kmeans_gui.document.hover import Hover
+from kmeans_gui.document.scene import Measure, Scene
+from kmeans_gui.ui.canvas.magnet import magnet_picture, magnet_radius
+from kmeans_gui.ui.canvas.points import dot_diameter
+from kmeans_gui.ui.canvas.view import View
+from kmeans_gui.ui.theme import Theme, faded, font
+
+MOST_TRAIL_STOPS = 300  # past this only the lines are drawn
+
+
+@dataclass(frozen=True)
+class Marks:
+    painter: QPainter
+    scene: Scene
+    view: View
+    theme: Theme
+    size: float
+
+    def regions(self) -> None:
+        painter = self.painter
+        polygons = [self.view.polygon(region) for region in self.scene.regions]
+        # The borders hide the fills' hard edges, which are much quicker than smooth ones.
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+        painter.setPen(Qt.PenStyle.NoPen)
+        for index, polygon in enumerate(polygons):
+            painter.setBrush(faded(cluster_colour(index), self.theme.region_opacity))
+            painter.drawPolygon(polygon)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._pen(QColor(self.theme.outline), 0)
+        for polygon in polygons:
+            painter.drawPolygon(polygon)
+
+    def directions(self) -> None:
+        """Where only direction counts: the origin, and a ray through each magnet."""
+        projection = self.scene.projection
+        if projection.ring is None:
+            return
+        origin = self.view.pixel((0, 0))
+        self._pen(faded(self.theme.muted, 150), 0, Qt.PenStyle.DashLine)
+        for magnet in self.scene.magnets:
+            self.painter.drawLine(origin, self.view.pixel(magnet))
+        self._pen(QColor(self.theme.text), 1.5)
+        for arm in (QPointF(6, 0), QPointF(0, 6)):
+            self.painter.drawLine(origin - arm, origin + arm)
+
+    def pull_lines(self) -> None:
+        scene = self.scene
+        if scene.inks is None or not len(scene.pulled):
+            return
+        starts = self.view.pixels(scene.projection.xy[scene.pulled])
+        owners = scene.inks[scene.pulled] % len(scene.magnets)
+        for index, (x, y) in enumerate(self.view.pixels(scene.magnets).tolist()):
+            self._pen(faded(cluster_colour(index), 75), 0)
+            self.painter.drawLines(
+                [QLineF(a, b, x, y) for a, b in starts[owners == index].tolist()]
+            )
+
+    def rings(self) -> None:
+        scene = self.scene
+        if scene.inks is None or not len(scene.ringed):
+            return
+        radius = (dot_diameter(len(scene.inks)) / 2 + 3) * self.size
+        places = self.view.pixels(scene.projection.xy[scene.ringed]).tolist()
+        pens = [QPen(QColor(*rgba[:3]), self.size) for rgba in scene.palette.tolist()]
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)
+        for place, ink in zip(places, scene.inks[scene.ringed].tolist(), strict=True):
+            self.painter.setPen(pens[ink])
+            self.painter.drawEllipse(QPointF(*place), radius, radius)
+
+    def trails(self) -> None:
+        trails = self.scene.trails
+        is_crowded = sum(map(len, trails)) > MOST_TRAIL_STOPS
+        self._pen(faded(self.theme.text, 150), 0 if is_crowded else 1.5)
+        for trail, magnet in zip(trails, self.scene.magnets, strict=False):
+            self.painter.drawPolyline(self.view.polygon(np.vstack([trail, magnet])))
+        if trails and not is_crowded:
+            self._pen(QColor(self.theme.text), 1.2)
+            self.painter.setBrush(QColor(self.theme.card))
+            for x, y in self.view.pixels(np.vstack(trails)).tolist():
+                self.painter.drawEllipse(QPointF(x, y), 2.8 * self.size, 2.8 * self.size)
+
+    def magnets(self, growth: float, first_new: int, selected: int | None) -> None:
+        """Those from `first_new` on have just been placed, and are `growth` times their size."""
+        radius = magnet_radius(len(self.scene.magnets)) * self.size
+        dpr = self.painter.device().devicePixelRatioF()
+        self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        for index, (x, y) in enumerate(self.view.pixels(self.scene.magnets).tolist()):
+            if index == selected:
+                self._pen(faded(self.theme.accent, 130), 4)
+                self.painter.drawEllipse(QPointF(x, y), radius + 3, radius + 3)
+            picture = magnet_picture(index, radius, dpr)
+            side = picture.width() / dpr * (growth if index >= first_new else 1)
+            left, top = (round((middle - side / 2) * dpr) / dpr for middle in (x, y))
+            self.painter.drawPixmap(QRectF(left, top, side, side), picture, picture.rect())
+
+    def measure(self, measure: Measure, is_winner: bool = True) -> None:
+        style = Qt.PenStyle.SolidLine if is_winner else Qt.PenStyle.DashLine
+        self._pen(QColor(cluster_colour(measure.magnet)), 2.4 if is_winner else 1.5, style)
+        self.painter.drawPolyline(self.view.polygon(measure.path))
+
+    def measure_label(self, measure: Measure, is_winner: bool = True) -> None:
+        pixels = self.view.pixels(measure.path)
+        along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(pixels, axis=0).T))])
+        middle = (float(np.interp(along[-1] / 2, along, side)) for side in pixels.T)
+        self._tag(measure.label, QPointF(*middle), cluster_colour(measure.magnet), is_winner)
+
+    def hovered(self, hover: Hover) -> None:
+        at = self.view.pixel(hover.at)
+        self._pen(QColor(self.theme.text), 1.6)
+        self.painter.drawEllipse(at, 7 * self.size, 7 * self.size)
+        # The name goes on the side away from the nearest magnet, clear of the path to it.
+        is_below = hover.measures and hover.measures[0].path[-1][1] > hover.at[1]
+        offset = QPointF(0, (22 if is_below else -22) * self.size)
+        self._tag(hover.title, at + offset, self.theme.outline, False)
+        for rank, measure in reversed(list(enumerate(hover.measures))):
+            self.measure_label(measure, rank == 0)
+
+    def brush(self, at: QPointF, radius: float) -> None:
+        self._pen(QColor(self.theme.muted), 1.2, Qt.PenStyle.DashLine)
+        self.painter.drawEllipse(at, radius, radius)
+
+    def _tag(self, text: str, middle: QPointF, outline: str, is_bold: bool) -> None:
+        painter, area = self.painter, self.view.area
+        painter.setFont(font(12 * self.size, is_bold))
+        width = QFontMetricsF(painter.font()).horizontalAdvance(text) + 14 * self.size
+        box = QRectF(0, 0, width, 20 * self.size)
+        box.moveCenter(middle)
+        box.moveLeft(max(area.left() + 2, min(box.left(), area.right() - width - 2)))
+        box.moveTop(max(area.top() + 2, min(box.top(), area.bottom() - box.height() - 2)))
+        self._pen(QColor(outline), 1.2)
+        painter.setBrush(QColor(self.theme.card))
+        painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+        painter.setPen(QColor(self.theme.text))
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+
+    def _pen(
+        self, colour: QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+    ) -> None:
+        """A width of 0 is one pixel, which Qt draws several times as fast as any other."""
+        pen = QPen(colour, width * self.size, style)
+        pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+        self.painter.setPen(pen)
+        self.painter.setBrush(Qt.BrushStyle.NoBrush)

@@ -1,0 +1,195 @@
+"""Shows one scene, gliding to it from the one before."""
+
+from dataclasses import replace
+
+import numpy as np
+from PySide6.QtCore import (
+    QAbstractAnimation,
+    QEasingCurve,
+    QPointF,
+    QRectF,
+    Qt,
+    QVariantAnimation,
+    Signal,
+)
+from PySide6.QtGui import QPainter, QPaintEvent
+
+from kmeans_gui.document.hover import Hover
+from kmeans_gui.document.scene import Scene
+from kmeans_gui.ui.canvas.axes import QuietPlot
+from kmeans_gui.ui.canvas.magnet import magnet_radius
+from kmeans_gui.ui.canvas.marks import Marks
+from kmeans_gui.ui.canvas.points import Dots, Raster
+from kmeans_gui.ui.canvas.view import View
+from kmeans_gui.ui.preferences import Preferences
+
+BRUSH_RADIUS = 26
+POP = QEasingCurve(QEasingCurve.Type.OutBack)
+
+
+class Canvas(QuietPlot):
+    view_changed = Signal(object)  # by the user: the new view, or None for the whole data
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__("Points and magnets")
+        self.shown: Scene | None = None  # as on screen, so perhaps in mid-glide
+        self.hover: Hover | None = None
+        self.selected: int | None = None
+        self.brush_at: QPointF | None = None
+        self.view = View(QRectF(0, 0, 1, 1), (0, 0), 1)
+        self.raster = Raster(self)
+        self.dots = Dots()
+        self._preferences = preferences
+        self._target: Scene | None = None
+        self._glide_from = np.empty((0, 2))
+        self._chosen_view: View | None = None
+        self._is_painted = True
+        self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
+        self._glide.valueChanged.connect(self._glide_to)
+
+        self.addItem(self.dots)
+        self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+        self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
+        self.setCacheMode(self.CacheModeFlag.CacheNone)
+        self.plotItem.layout.setContentsMargins(4, 0, 0, 4)
+        self.box.setAspectLocked(True)
+        self.box.sigResized.connect(self._fit)
+        self.raster.changed.connect(self.redraw)
+        preferences.changed.connect(self._restyle)
+        self._restyle()
+
+    @property
+    def is_busy(self) -> bool:
+        handle = self.window().windowHandle()
+        owes_paint = not self._is_painted and self.isVisible() and handle and handle.isExposed()
+        return bool(self._is_gliding or self.raster.lane.is_busy or owes_paint)
+
+    @property
+    def _is_gliding(self) -> bool:
+        return self._glide.state() == QAbstractAnimation.State.Running
+
+    def show_scene(self, scene: Scene, glide_ms: int) -> None:
+        before, projection = self.shown, scene.projection
+        self._glide.stop()
+        self.shown = self._target = scene
+        self.hover = None
+        if self.selected is not None and self.selected >= len(scene.magnets):
+            self.selected = None
+        if before is None or before.projection.axes != projection.axes:
+            self.across.show_axis(projection.axes[0])
+            self.plotItem.showAxis("left", projection.axes[1] is not None)
+            if projection.axes[1]:
+                self.up.show_axis(projection.axes[1])
+        if before is None or before.projection.bounds != projection.bounds:
+            self._chosen_view = None
+        elif glide_ms and _can_glide(before, scene):
+            self._glide_from = before.magnets
+            self._glide.setDuration(
+                glide_ms if len(before.magnets) == len(scene.magnets) else glide_ms // 2
+            )
+            self._glide.start()
+            self._glide_to(0)
+        self.dots.show_scene(scene, self._preferences.size)
+        self._fit()
+
+    def look(self, view: View | None) -> None:
+        self._chosen_view = view
+        self._fit()
+
+    def zoom(self, factor: float, about: QPointF | None = None) -> None:
+        if self.shown:
+            about = self.view.area.center() if about is None else about
+            self.view_changed.emit(self.view.zoomed(factor, about, self.shown.projection.bounds))
+
+    def pan(self, by: QPointF) -> None:
+        if self.shown:
+            self.view_changed.emit(self.view.panned(by, self.shown.projection.bounds))
+
+    def magnet_at(self, pixel: QPointF) -> int | None:
+        if self.shown is None or not len(magnets := self.shown.magnets):
+            return None
+        gaps = np.hypot(*(self.view.pixels(magnets) - pixel.toTuple()).T)
+        reach = magnet_radius(len(magnets)) * self._preferences.size + 3
+        return int(gaps.argmin()) if gaps.min() <= reach else None
+
+    def redraw(self) -> None:
+        self._is_painted = False
+        self.viewport().update()
+
+    def stop(self) -> None:
+        self._glide.stop()
+        self.raster.lane.cancel()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self._is_painted = True
+
+    def drawBackground(self, painter: QPainter, rect: QRectF) -> None:
+        super().drawBackground(painter, rect)
+        if marks := self._begin(painter):
+            marks.regions()
+            marks.pull_lines()
+            self.raster.paint(painter, self.view)
+            painter.restore()
+
+    def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
+        if not (marks := self._begin(painter)):
+            return
+        marks.directions()
+        marks.rings()
+        marks.trails()
+        measure = marks.scene.measure
+        for rank, each in enumerate(self.hover.measures if self.hover else []):
+            marks.measure(each, rank == 0)
+        if measure:
+            marks.measure(measure)
+        growth = POP.valueForProgress(self._glide.currentValue()) if self._is_gliding else 1
+        marks.magnets(growth, len(self._glide_from), self.selected)
+        if measure:
+            marks.measure_label(measure)
+        if self.hover:
+            marks.hovered(self.hover)
+        if self.brush_at is not None:
+            marks.brush(self.brush_at, BRUSH_RADIUS)
+        painter.restore()
+
+    def _begin(self, painter: QPainter) -> Marks | None:
+        if self.shown is None:
+            return None
+        painter.save()
+        painter.setClipRect(self.view.area)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        preferences = self._preferences
+        return Marks(painter, self.shown, self.view, preferences.theme, preferences.size)
+
+    def _glide_to(self, share: float) -> None:
+        if self._target:
+            self.shown = self._target.on_the_way(self._glide_from, share)
+            self.redraw()
+
+    def _fit(self) -> None:
+        area = QRectF(self.box.geometry().toRect())
+        if self._target is None or area.isEmpty():
+            return
+        if self._chosen_view:
+            view = replace(self._chosen_view, area=area)
+        else:
+            view = View.fitting(area, self._target.projection.bounds)
+        if view != self.view:
+            self.view = view
+            left, bottom, right, top = view.bounds
+            self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+        self.raster.show_scene(self._target, view, self.devicePixelRatioF(), self._preferences.size)
+        self.redraw()
+
+    def _restyle(self) -> None:
+        self.restyle(self._preferences.theme, self._preferences.size)
+        if self._target:
+            self.dots.show_scene(self._target, self._preferences.size)
+        self._fit()
+
+
+def _can_glide(before: Scene, scene: Scene) -> bool:
+    has_moved = not np.array_equal(before.magnets, scene.magnets)
+    return has_moved and len(before.magnets) <= len(scene.magnets)

@@ -1,0 +1,94 @@
+"""The points: crisp dots when they are few, and a raster of every one when they are many."""
+
+import operator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QObject, QRectF, Signal
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter
+
+from kmeans_gui.data.projection import Bounds
+from kmeans_gui.document.scene import Scene
+from kmeans_gui.progress import Progress
+from kmeans_gui.ui.canvas.view import View
+from kmeans_gui.ui.jobs import Lane
+
+SHAPES = np.array(["o", "s", "t1", "d", "+", "t", "star", "x", "p"], object)
+
+
+def dot_diameter(count: int) -> float:
+    return float(np.interp(count, (20, 200, 1000, 5000), (14, 8.5, 7, 4.5)))
+
+
+class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
+    def __init__(self) -> None:
+        super().__init__(pen=None)
+        self._brushes: dict[tuple[int, ...], QBrush] = {}
+        self._shown: tuple[Any, ...] = (None,)
+
+    def show_scene(self, scene: Scene, size: float) -> None:
+        self.setVisible(scene.has_dots)
+        shown = scene.projection, scene.inks, scene.shapes, size
+        if not scene.has_dots or all(map(operator.is_, shown, self._shown)):
+            return
+        self._shown = shown
+        xy = scene.projection.xy
+        inks = np.zeros(len(xy), int) if scene.inks is None else scene.inks
+        # pyqtgraph keeps a sprite for each brush object, so the same ones are used again.
+        brushes = [
+            self._brushes.setdefault(tuple(rgba), QBrush(QColor(*rgba)))
+            for rgba in scene.palette.tolist()
+        ]
+        self.setData(
+            x=xy[:, 0],
+            y=xy[:, 1],
+            brush=np.array(brushes, object)[inks],
+            symbol=SHAPES[inks % len(SHAPES)] if scene.shapes else "o",
+            size=dot_diameter(len(xy)) * size * (1.25 if scene.shapes else 1),
+        )
+
+
+class Raster(QObject):
+    """Drawn off the UI thread. Until the next is ready, the last moves and scales with the view."""
+
+    changed = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.lane = Lane(self)
+        self._picture: tuple[QImage, Bounds] | None = None
+        self._scene: Scene | None = None
+        self._view: tuple[View, float] | None = None
+
+    def show_scene(self, scene: Scene, view: View, dpr: float, size: float) -> None:
+        before, self._scene = self._scene, scene
+        same_points = before is not None and before.projection is scene.projection
+        if scene.has_dots or not same_points:
+            self.lane.cancel()
+            self._picture = None
+        is_drawn = before and same_points and before.inks is scene.inks
+        if scene.has_dots or (is_drawn and self._view == (view, dpr * size)):
+            return
+        self._view = view, dpr * size
+        self.lane.submit(partial(_draw, scene, view, dpr, size), self._keep, interrupt=False)
+
+    def paint(self, painter: QPainter, view: View) -> None:
+        if self._picture:
+            image, (left, bottom, right, top) = self._picture
+            painter.drawImage(QRectF(view.pixel((left, top)), view.pixel((right, bottom))), image)
+
+    def _keep(self, picture: tuple[QImage, Bounds]) -> None:
+        self._picture = picture
+        self.changed.emit()
+
+
+def _draw(scene: Scene, view: View, dpr: float, size: float, _: Progress) -> tuple[QImage, Bounds]:
+    from kmeans_gui.document.raster import raster
+
+    width, height = (max(1, round(side * dpr)) for side in (view.area.width(), view.area.height()))
+    xy, bounds = scene.projection.xy, view.bounds
+    picture = raster(xy, scene.inks, scene.palette, bounds, (width, height), dpr * size)
+    image = QImage(picture.data, width, height, QImage.Format.Format_RGBA8888_Premultiplied)
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied), bounds

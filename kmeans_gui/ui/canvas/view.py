@@ -1,0 +1,62 @@
+"""Which part of the plane is on screen. One unit is as long across as up, always."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PySide6.QtCore import QPointF, QRectF
+from PySide6.QtGui import QPolygonF
+
+from kmeans_gui.data.projection import Bounds
+from kmeans_gui.data.table import Floats
+from kmeans_gui.document.geometry import XY
+
+MARGIN = 26  # pixels round the data, enough for a magnet on the outermost point
+LEAST_ZOOM, MOST_ZOOM = 1 / 8, 1e7
+FARTHEST_PAN = 8  # times the data's extent
+
+
+@dataclass(frozen=True)
+class View:
+    area: QRectF  # in pixels
+    centre: XY
+    scale: float  # pixels for each unit
+
+    @classmethod
+    def fitting(cls, area: QRectF, bounds: Bounds) -> "View":
+        left, bottom, right, top = bounds
+        room = [max(side - 2 * MARGIN, side / 2, 1) for side in (area.width(), area.height())]
+        scale = 1 / max((right - left) / room[0], (top - bottom) / room[1])
+        return cls(area, ((left + right) / 2, (bottom + top) / 2), scale)
+
+    @property
+    def bounds(self) -> Bounds:
+        return (*self.place(self.area.bottomLeft()), *self.place(self.area.topRight()))
+
+    def pixels(self, places: ArrayLike) -> Floats:
+        middle = self.area.center()
+        offsets = np.reshape(places, (-1, 2)) - self.centre
+        return np.asarray(offsets * (self.scale, -self.scale) + (middle.x(), middle.y()))
+
+    def pixel(self, place: ArrayLike) -> QPointF:
+        return QPointF(*self.pixels(place)[0])
+
+    def polygon(self, places: ArrayLike) -> QPolygonF:
+        return QPolygonF([QPointF(x, y) for x, y in self.pixels(places).tolist()])
+
+    def place(self, pixel: QPointF) -> XY:
+        offset = pixel - self.area.center()
+        return self.centre[0] + offset.x() / self.scale, self.centre[1] - offset.y() / self.scale
+
+    def panned(self, by: QPointF, data: Bounds) -> "View":
+        reach = FARTHEST_PAN * max(data[2] - data[0], data[3] - data[1])
+        x, y = self.place(self.area.center() - by)
+        x = min(max(x, data[0] - reach), data[2] + reach)
+        y = min(max(y, data[1] - reach), data[3] + reach)
+        return View(self.area, (x, y), self.scale)
+
+    def zoomed(self, factor: float, about: QPointF, data: Bounds) -> "View":
+        whole = View.fitting(self.area, data).scale
+        scale = min(max(self.scale * factor, whole * LEAST_ZOOM), whole * MOST_ZOOM)
+        zoomed = View(self.area, self.centre, scale)
+        return zoomed.panned(about - zoomed.pixel(self.place(about)), data)

@@ -1,0 +1,54 @@
+"""Takes the window through a lesson, and gives the user's own work back at the end."""
+
+from PySide6.QtCore import QObject, Signal
+
+from kmeans_gui.document.document import History, Version
+from kmeans_gui.document.lessons import Lesson, Page
+from kmeans_gui.document.moment import END
+from kmeans_gui.ui.live import LiveDocument
+from kmeans_gui.ui.player import Player
+
+
+class Guide(QObject):
+    changed = Signal()
+
+    def __init__(self, live: LiveDocument, player: Player) -> None:
+        super().__init__(live)
+        self.lesson: Lesson | None = None
+        self.number = 0
+        self._live, self._player = live, player
+        self._own_work = live.document.history
+
+    @property
+    def page(self) -> Page | None:
+        return self.lesson.pages[self.number] if self.lesson else None
+
+    @property
+    def is_on_last_page(self) -> bool:
+        return self.lesson is not None and self.number == len(self.lesson.pages) - 1
+
+    def begin(self, lesson: Lesson) -> None:
+        if self.lesson is None:
+            self._own_work = self._live.document.history
+        self.lesson, self.number = lesson, 0
+        self.turn(0)
+
+    def turn(self, by: int) -> None:
+        """A spare press on the last page does nothing, so a clicker cannot end the lesson."""
+        if self.lesson is None or not 0 <= self.number + by < len(self.lesson.pages):
+            return
+        self.number += by
+        page = self.lesson.pages[self.number]
+        play_from = page.play_from if by >= 0 else None
+        self._player.pause()
+        self._live.restore(History(Version(page.plan, play_from or page.cursor)))
+        if play_from:
+            self._player.play(page.cursor.moment or END)
+        self.changed.emit()
+
+    def leave(self) -> None:
+        if self.lesson:
+            self.lesson = None
+            self._player.pause()
+            self._live.restore(self._own_work)
+            self.changed.emit()

@@ -1,0 +1,128 @@
+"""The tool in the user's hand, and the edits that it makes to the document."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, Signal
+
+from kmeans_gui.document import editing
+from kmeans_gui.document.frame import Frame
+from kmeans_gui.document.geometry import XY
+from kmeans_gui.document.moment import Cursor
+from kmeans_gui.ui.live import LiveDocument
+
+HINTS = {
+    "paint": "Drag to paint points · scroll to zoom",
+    "erase": "Drag to erase points · scroll to zoom",
+    "placing": "Click to place a magnet · drag one to move it · Delete removes it",
+    "waiting": "Space takes a step · scroll to zoom · magnets can be dragged once all are placed",
+    "plane": "Drag a magnet to move it · double-click to add one · hover a point · scroll to zoom",
+    "pca": "Dragging moves a magnet within this plane; in the hidden directions it stays as it is",
+    "cosine": "Only direction from the origin counts, so a dragged magnet turns round it",
+}
+
+
+class Hand(QObject):
+    changed = Signal()
+    took_hold = Signal()
+    refused = Signal(str)
+
+    def __init__(self, live: LiveDocument) -> None:
+        super().__init__(live)
+        self.tool = "move"
+        self._live = live
+        live.framed.connect(self._drop_useless_brush)
+
+    @property
+    def frame(self) -> Frame | None:
+        return self._live.frame
+
+    @property
+    def places_on_click(self) -> bool:
+        return self.frame is not None and self.frame.run.is_placing_by_hand
+
+    @property
+    def hint(self) -> str:
+        if self.tool != "move" or self.frame is None:
+            return HINTS.get(self.tool, "")
+        run = self.frame.run
+        if run.is_placing_by_hand or not run.is_editable:
+            return HINTS["placing" if run.is_editable else "waiting"]
+        if not run.scene.projection.is_faithful:
+            return HINTS["pca"]
+        return HINTS["cosine" if run.scene.metric.on_sphere else "plane"]
+
+    def take(self, tool: str) -> None:
+        self.tool = tool
+        self.changed.emit()
+
+    def select_run(self, run: int) -> None:
+        if run != self._live.plan.active and run < len(self._live.plan.recipes):
+            self._live.select(run)
+
+    def add(self, at: XY) -> None:
+        if frame := self._editable():
+            self._live.change(
+                "adding a magnet", *editing.with_edit(frame, self._live.plan, "add", at=at)
+            )
+
+    def remove(self, magnet: int) -> None:
+        if not (frame := self._editable()):
+            return
+        if frame.run.k == 1 and not frame.run.is_placing_by_hand:
+            self.refused.emit("A run needs at least one magnet.")
+        else:
+            edited = editing.with_edit(frame, self._live.plan, "remove", magnet)
+            self._live.change("removing a magnet", *edited)
+
+    def begin_drag(self, magnet: int) -> Callable[[XY], None]:
+        """Each place of one drag replaces the last, as an edit of the frame that it began on."""
+        frame: Frame | None = None
+        plan = self._live.plan
+
+        def drag(to: XY) -> None:
+            nonlocal frame, plan
+            if frame is None:
+                frame, plan = self._editable(), self._live.plan
+            if frame and plan.source == self._live.plan.source:
+                edited = editing.with_edit(frame, plan, "drag", magnet, to)
+                self._live.change("moving a magnet", *edited, gesture=drag)
+
+        return drag
+
+    def begin_stroke(self) -> Callable[[list[XY], float], None]:
+        frame = self._live.settled_frame
+        drawing = editing.drawing_of(frame) if frame and editing.can_paint(frame) else None
+        apply = editing.painted if self.tool == "paint" else editing.erased
+        name = "painting" if self.tool == "paint" else "erasing"
+        self.took_hold.emit()
+
+        def dab(places: list[XY], radius: float) -> None:
+            nonlocal drawing
+            before = drawing
+            for place in places:
+                drawing = drawing and apply(drawing, place, radius)
+            if drawing and drawing is not before:
+                self._live.change(name, editing.with_drawing(self._live.plan, drawing), gesture=dab)
+
+        return dab
+
+    def blank_sheet(self) -> None:
+        self._live.change("a blank sheet", editing.blank(self._live.plan), Cursor())
+        self.take("paint")
+
+    def _editable(self) -> Frame | None:
+        """The frame on screen, seen from the active run, if that run can take an edit."""
+        frame, plan = self.frame, self._live.plan
+        if frame is None or not editing.is_same_stage(frame.plan, plan):
+            return None
+        frame = replace(frame, plan=replace(frame.plan, active=plan.active))
+        if not frame.run.is_editable or not len(frame.dataset.points):
+            self.refused.emit("Place all the magnets first, or choose Place by hand.")
+            return None
+        self.took_hold.emit()
+        return frame
+
+    def _drop_useless_brush(self, frame: Frame) -> None:
+        if self.tool != "move" and not self._live.is_computing and not editing.can_paint(frame):
+            self.take("move")

@@ -1,0 +1,101 @@
+"""The ways that data and lessons get into the window, and what is said when they cannot."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QObject
+from PySide6.QtGui import QGuiApplication
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from kmeans_gui.data.errors import DataError
+from kmeans_gui.data.options import ReadOptions
+from kmeans_gui.document.frame import Frame
+from kmeans_gui.document.lessons import read_lesson
+from kmeans_gui.document.plan import Plan
+from kmeans_gui.document.sources import FileSource, PastedSource, Source
+from kmeans_gui.ui.dialogs.messages import report, tell
+from kmeans_gui.ui.dialogs.reading import ask_how_to_read
+from kmeans_gui.ui.guide import Guide
+from kmeans_gui.ui.live import LiveDocument
+from kmeans_gui.ui.preferences import Preferences
+
+LESSON_SUFFIX = ".toml"
+
+
+class Opener(QObject):
+    def __init__(
+        self, window: QWidget, live: LiveDocument, guide: Guide, preferences: Preferences
+    ) -> None:
+        super().__init__(window)
+        self._window, self._live, self._guide, self._preferences = window, live, guide, preferences
+        self._remembered: Source | None = None
+        live.framed.connect(self._remember)
+        live.failed.connect(self._explain)
+
+    def ask(self, title: str = "Open", kinds: str = "All files (*)") -> None:
+        recent = self._preferences.recent
+        dialog = QFileDialog(self._window, title, str(recent[0].parent) if recent else "", kinds)
+        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
+        dialog.fileSelected.connect(lambda name: self.open_path(Path(name)))
+        dialog.finished.connect(dialog.deleteLater)
+        dialog.open()
+
+    def ask_for_lesson(self) -> None:
+        self.ask("Open a Lesson", f"Lessons (*{LESSON_SUFFIX})")
+
+    def open_path(self, path: Path) -> None:
+        if path.suffix.lower() != LESSON_SUFFIX:
+            self.open(FileSource(path))
+            return
+        try:
+            self._guide.begin(read_lesson(path))
+        except ValueError as fault:
+            tell(self._window, "The lesson cannot be opened", str(fault))
+
+    def open(self, source: Source) -> None:
+        self._guide.leave()
+        self._live.open(source)
+
+    def open_mime(self, content: QMimeData) -> None:
+        if paths := [url.toLocalFile() for url in content.urls() if url.isLocalFile()]:
+            self.open_path(Path(paths[0]))
+        elif content.text().strip():
+            self.open(PastedSource(content.text()))
+        else:
+            tell(self._window, "Nothing to paste", "Copy some cells in a spreadsheet first.")
+
+    def paste(self) -> None:
+        self.open_mime(QGuiApplication.clipboard().mimeData() or QMimeData())
+
+    def reload(self) -> None:
+        plan = self._live.plan
+        if isinstance(source := plan.source, FileSource):
+            self._live.change("reloading", plan.with_points(replace(source, reading=object())))
+
+    def read_as(self, source: FileSource | PastedSource, options: ReadOptions) -> None:
+        self.open(replace(source, options=options))
+
+    def _remember(self, frame: Frame) -> None:
+        source = frame.plan.source
+        if isinstance(source, FileSource) and source is not self._remembered:
+            self._remembered = source
+            self._preferences.remember(source.path)
+
+    def _explain(self, fault: BaseException, plan: Plan) -> None:
+        source = plan.source
+        if isinstance(fault, MemoryError):
+            tell(self._window, "Out of memory", f"There is too little memory for {source.title}.")
+        elif not isinstance(fault, ValueError):
+            report(self._window, fault)
+        elif source == self._live.plan.source:
+            tell(self._window, "That change cannot be made", str(fault))
+        else:
+            box = tell(self._window, f"{source.title} cannot be opened", str(fault))
+            if isinstance(fault, DataError) and isinstance(source, FileSource | PastedSource):
+                retry = partial(self.read_as, source)
+                other_way = box.addButton("Read It Another Way…", box.ButtonRole.ActionRole)
+                other_way.setVisible(isinstance(source, PastedSource) or source.path.is_file())
+                other_way.clicked.connect(
+                    lambda: ask_how_to_read(self._window, source.options, retry)
+                )

@@ -1,0 +1,117 @@
+"""A table of each cluster's size and centroid, in the file's own units."""
+
+from typing import Any
+
+import numpy as np
+from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QResizeEvent
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
+
+from kmeans_gui.document.colours import cluster_colour
+from kmeans_gui.document.frame import Frame
+from kmeans_gui.document.numbers import aligned
+from kmeans_gui.ui.canvas.points import SHAPES
+from kmeans_gui.ui.live import LiveDocument
+from kmeans_gui.ui.panels.grid import Grid, Index
+from kmeans_gui.ui.preferences import Preferences
+from kmeans_gui.ui.theme import faded, font
+from kmeans_gui.ui.widgets import column, label, table
+
+WIDEST_COLUMN = 150
+FITTED_COLUMNS = 60
+
+
+class ClusterGrid(Grid):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sizes: tuple[int, ...] = ()
+        self.has_shapes = False
+        self._centroids = np.empty((0, 0))
+        self._texts: dict[int, list[str]] = {}
+
+    def show_frame(self, frame: Frame) -> None:
+        step = frame.step
+        self.sizes, self.has_shapes = step.sizes if step else (), frame.run.scene.shapes
+        self._centroids, self._texts = step.centroids if step else np.empty((0, 0)), {}
+        self.reshape(len(self._centroids), ("", "Points", *frame.dataset.columns))
+
+    def text(self, row: int, column: int) -> str:
+        if column == 0:
+            return str(row + 1)
+        if column == 1:
+            return f"{self.sizes[row]:,}" if self.sizes else "–"
+        if column not in self._texts:
+            self._texts[column] = aligned(self._centroids[:, column - 2].tolist())
+        return self._texts[column][row]
+
+
+class Key(QStyledItemDelegate):
+    """A cluster's mark and number, and a bar for its size."""
+
+    def __init__(self, grid: ClusterGrid, preferences: Preferences) -> None:
+        super().__init__(grid)
+        self._grid, self._preferences = grid, preferences
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        cluster, sizes, theme = index.row(), self._grid.sizes, self._preferences.theme
+        cell, colour = QRectF(option.rect), cluster_colour(index.row())
+        painter.save()
+        painter.fillRect(cell.adjusted(0, cell.height() - 1, 0, 0), QColor(theme.line))
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        painter.setPen(QColor(theme.text))
+        painter.setFont(font(13, bold=True))
+        painter.drawText(cell.adjusted(20, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, index.data())
+        painter.setPen(Qt.PenStyle.NoPen)
+        left = 28 + 8 * len(str(self._grid.rowCount()))
+        if sizes and cell.width() > left + 12:
+            length = (cell.width() - left - 4) * sizes[cluster] / max(sizes)
+            painter.setBrush(faded(colour, 125))
+            painter.drawRoundedRect(QRectF(cell.x() + left, cell.center().y() - 4, length, 8), 4, 4)
+        painter.setBrush(QColor(colour))
+        painter.translate(QPointF(cell.x() + 8, cell.center().y()))
+        painter.scale(11, 11)
+        painter.drawPath(Symbols[SHAPES[cluster % len(SHAPES) * self._grid.has_shapes]])
+        painter.restore()
+
+
+class ClustersPanel(QWidget):
+    def __init__(self, live: LiveDocument, preferences: Preferences) -> None:
+        super().__init__()
+        self._grid, self._view = ClusterGrid(), table("Clusters")
+        self._view.setModel(self._grid)
+        self._view.setItemDelegateForColumn(0, Key(self._grid, preferences))
+        self._empty = label("Each magnet's points and position will be listed here.", "muted", True)
+        self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self._empty.setContentsMargins(4, 8, 4, 0)
+        self._widths: list[int] = []
+        self._dataset: Any = None
+        self.setLayout(column(self._view, self._empty, margins=(10, 4, 8, 6)))
+        live.framed.connect(self._show)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit()
+
+    def _show(self, frame: Frame) -> None:
+        self._grid.show_frame(frame)
+        self._view.setVisible(frame.run.entry is not None)
+        self._empty.setVisible(frame.run.entry is None)
+        if frame.dataset is not self._dataset:
+            self._dataset = frame.dataset
+            measure = self._view.fontMetrics().horizontalAdvance
+            names = ("Points", *frame.dataset.columns[:FITTED_COLUMNS])
+            self._widths = [min(max(measure(name), 36) + 14, WIDEST_COLUMN) for name in names]
+        self._fit()
+
+    def _fit(self) -> None:
+        """Columns only grow during a run, so that the numbers do not shift about."""
+        grid, view = self._grid, self._view
+        measure = view.fontMetrics().horizontalAdvance
+        for index, width in enumerate(self._widths):
+            texts = (grid.text(each, index + 1) for each in range(grid.rowCount()))
+            self._widths[index] = max(
+                width, measure("0" * len(max(texts, key=len, default=""))) + 12
+            )
+            view.setColumnWidth(index + 1, self._widths[index])
+        scroll_bar = 12 * (grid.rowCount() * 30 > self.height() - 40)
+        view.setColumnWidth(0, max(self.width() - 18 - scroll_bar - sum(self._widths), 64))

@@ -1,0 +1,216 @@
+"""The cost at each iteration, for the runs on screen and those that are pinned."""
+
+import math
+from dataclasses import replace
+from functools import cache, partial
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtWidgets import QFrame, QPushButton, QWidget
+
+from kmeans_gui.data.projection import Axis
+from kmeans_gui.document.chart import Chart, Curve
+from kmeans_gui.document.frame import Frame
+from kmeans_gui.document.moment import Moment
+from kmeans_gui.document.numbers import readable, tick
+from kmeans_gui.ui.canvas.axes import QuietPlot, round_ticks
+from kmeans_gui.ui.live import LiveDocument
+from kmeans_gui.ui.player import Player
+from kmeans_gui.ui.preferences import Preferences
+from kmeans_gui.ui.widgets import Line, Swatch, button, column, emptied, holding, label, row, tip
+
+MOST_DOTS = 30
+Ticks = list[tuple[float, str]]
+
+
+class CostPlot(QuietPlot):
+    """Heights are drawn from 0 to 1 and labelled by hand, so that no cost is too large for Qt."""
+
+    iteration_clicked = Signal(int)
+
+    def __init__(self, preferences: Preferences) -> None:
+        super().__init__("Cost by iteration")
+        self._preferences = preferences
+        self.lines: list[pg.PlotCurveItem] = []
+        self._grid, self._dots = pg.PlotCurveItem(connect="pairs"), pg.ScatterPlotItem()
+        self._dots.setZValue(2)
+        self.addItem(self._grid)
+        self.addItem(self._dots)
+        self.across.show_axis(Axis("Iteration"))
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip("Click an iteration to go there")
+        self.setMinimumHeight(130)
+
+    def show_chart(self, chart: Chart, is_log: bool, as_shares: bool) -> None:
+        theme, size = self._preferences.theme, self._preferences.size
+        series = [np.array(each.shares if as_shares else each.costs) for each in chart.curves]
+        heights, ticks = (_logarithmic if is_log else _linear)(series, 100 if as_shares else 1)
+        last = max([5, *(curve.iterations[-1] for curve in chart.curves if curve.iterations)])
+        while len(self.lines) < len(series):
+            self.lines.append(pg.PlotCurveItem(antialias=True))
+            self.addItem(self.lines[-1])
+        for index, line in enumerate(self.lines):
+            line.setVisible(index < len(series))
+        spots = []
+        for index, (curve, height) in enumerate(zip(chart.curves, heights, strict=True)):
+            style = Qt.PenStyle.DashLine if curve.is_pinned else Qt.PenStyle.SolidLine
+            pen = pg.mkPen(curve.colour, width=(1.5 if curve.is_pinned else 2) * size, style=style)
+            self.lines[index].setData(np.array(curve.iterations), height, pen=pen)
+            if not curve.is_pinned:
+                spots += self._spots(curve, height, last <= MOST_DOTS and index == chart.active)
+        self._dots.setData(spots)
+        levels = np.repeat([place for place, _ in ticks], 2)
+        self._grid.setData(np.tile([-last, 2 * last], len(ticks)), levels, pen=pg.mkPen(theme.line))
+        self.up.setTicks([[(place, text + "%" * as_shares) for place, text in ticks]])
+        self.across.setTicks([round_ticks(0, last, 6, least=1)])
+        self.box.setRange(xRange=(-0.05 * last, 1.06 * last), yRange=(-0.07, 1.09), padding=0)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        place = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
+        self.iteration_clicked.emit(max(0, round(place.x())))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if event.buttons():
+            self.mousePressEvent(event)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        pass
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()
+
+    def _spots(self, curve: Curve, heights: np.ndarray, dotted: bool) -> list[dict[str, object]]:
+        theme, size = self._preferences.theme, self._preferences.size
+        spots = []
+        for iteration, height in zip(curve.iterations, heights.tolist(), strict=True):
+            if iteration in curve.edits:
+                look = "d", 13.0, theme.text, theme.text
+            elif iteration == curve.iterations[-1]:
+                look = "o", 10, curve.colour, theme.card
+            elif dotted:
+                look = "o", 4.5, curve.colour, curve.colour
+            else:
+                continue
+            symbol, diameter, edge, fill = look
+            paints = {"pen": _pen(edge, 1.8 * size), "brush": _brush(fill)}
+            spots.append(
+                {"pos": (iteration, height), "symbol": symbol, "size": diameter * size, **paints}
+            )
+        return spots
+
+
+# pyqtgraph keeps a sprite for each pen and brush object, so the same ones are used again.
+_pen = cache(lambda colour, width: pg.mkPen(colour, width=width))
+_brush = cache(pg.mkBrush)
+
+
+def _linear(series: list[np.ndarray], unit: float) -> tuple[list[np.ndarray], Ticks]:
+    top = max((float(each.max()) for each in series if len(each)), default=0)
+    ticks = [(value / unit / top, text) for value, text in round_ticks(0, top * unit * 1.06, 5)]
+    return [each / (top or 1) for each in series], ticks
+
+
+def _logarithmic(series: list[np.ndarray], unit: float) -> tuple[list[np.ndarray], Ticks]:
+    values = np.concatenate(series)
+    if not (values > 0).any():
+        return _linear(series, unit)
+    # A cost of zero has no logarithm, so it sits a tenth of the least other.
+    top, floor = values.max(), values[values > 0].min() / (1 if values.all() else 10)
+    floor = min(floor, top / 1.01)
+    span = math.log10(top / floor)
+    marks = round_ticks(floor * unit, top * unit, 5)
+    if span > 0.8:
+        first, last = math.floor(math.log10(floor * unit)), math.ceil(math.log10(top * unit))
+        powers = range(first, last + 1, math.ceil(span / 5))
+        rounds = [m * 10.0**p for p in powers for m in ((1, 2, 5) if span < 2 else (1,))]
+        marks = [(value, tick(value, value)) for value in rounds]
+    ticks = [(math.log10(value / unit / floor) / span, text) for value, text in marks]
+    return [np.log10(each.clip(floor) / floor) / span for each in series], ticks
+
+
+class CostPanel(QFrame):
+    def __init__(self, live: LiveDocument, player: Player, preferences: Preferences) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self._live, self._player, self._preferences = live, player, preferences
+        self._figure, self._measure = Line("figure"), Line("muted")
+        self._figure.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self._figure.setAccessibleName("Cost")
+        self._log = self._chip("Log", "Logarithmic cost axis")
+        self._share = self._chip("%", "Each cost as a share of its first")
+        self._plot = CostPlot(preferences)
+        self._plot.iteration_clicked.connect(self._go)
+        self._legend = column(gap=3, margins=(6, 0, 0, 0))
+        self._listed: list[tuple[str, str, bool]] = []
+        self._drops: list[Line] = []
+        top, middle = (
+            row(label("Cost", "title"), self._figure),
+            row(self._measure, self._log, self._share, gap=4),
+        )
+        top.setStretch(1, 1)
+        middle.setStretch(0, 1)
+        heading = column(top, middle, gap=2, margins=(6, 0, 2, 0))
+        layout = column(heading, self._plot, self._legend, gap=4, margins=(8, 10, 10, 8))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+        live.framed.connect(self._show)
+        preferences.changed.connect(self._restyle)
+        self._restyle()
+
+    def _chip(self, text: str, name: str) -> QPushButton:
+        chip = button(text, self._show, "chip", name)
+        chip.setCheckable(True)
+        chip.setToolTip(name)
+        return chip
+
+    def _go(self, iteration: int) -> None:
+        self._player.pause()
+        self._live.go(Moment.of("assign", iteration))
+
+    def _restyle(self) -> None:
+        self._plot.restyle(self._preferences.theme, self._preferences.size)
+        self._show()
+
+    def _show(self) -> None:
+        if (frame := self._live.frame) is None:
+            return
+        chart, step = frame.chart, frame.run.entry.step if frame.run.entry else None
+        self._figure.setText("–" if step is None or step.cost is None else readable(step.cost))
+        as_shares = chart.has_mixed_units or self._share.isChecked()
+        self._share.setVisible(not chart.has_mixed_units)
+        measure = chart.curves[chart.active].measure
+        self._measure.setToolTip(measure)
+        if as_shares:
+            measure = "Share of first cost" + ", as units differ" * chart.has_mixed_units
+        self._measure.setText(measure)
+        self._plot.show_chart(chart, self._log.isChecked(), as_shares)
+        self._list(frame)
+
+    def _list(self, frame: Frame) -> None:
+        curves = frame.chart.curves if len(frame.chart.curves) > 1 else ()
+        listed = [(curve.label, curve.colour, curve.is_pinned) for curve in curves]
+        if listed != self._listed:
+            self._listed, self._drops = listed, [Line("muted") for _ in curves]
+            emptied(self._legend)
+            for index, (curve, drop) in enumerate(zip(curves, self._drops, strict=True)):
+                self._legend.addWidget(self._entry(curve, drop, index - len(frame.runs)))
+        for curve, drop in zip(curves, self._drops, strict=True):
+            drop.setText(curve.outcome)
+
+    def _entry(self, curve: Curve, drop: Line, pin: int) -> QWidget:
+        name = Line()
+        name.setText(curve.label)
+        name.setToolTip(tip(f"{curve.label}\n{curve.measure}"))
+        entry = row(Swatch(curve.colour, curve.is_pinned), column(name, drop, gap=0), gap=8)
+        entry.setStretch(1, 1)
+        if curve.is_pinned:
+            entry.addWidget(button("✕", partial(self._unpin, pin), "link", f"Unpin {curve.label}"))
+        return holding(entry)
+
+    def _unpin(self, index: int) -> None:
+        plan = self._live.plan
+        pins = plan.pins[:index] + plan.pins[index + 1 :]
+        self._live.change("unpinning", replace(plan, pins=pins))

@@ -1,0 +1,59 @@
+"""A read-only table model whose cells are text, made only when they come into view."""
+
+from typing import Any
+
+from PySide6.QtCore import QAbstractTableModel, QModelIndex, QPersistentModelIndex, Qt
+
+from kmeans_gui.ui.widgets import tip
+
+Index = QModelIndex | QPersistentModelIndex
+Role = Qt.ItemDataRole
+ROOT = QModelIndex()
+LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
+RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+# Looking a member up on a Qt enum is slow, and these are asked for with every cell painted.
+DISPLAY, ALIGNMENT, TOOLTIP = Role.DisplayRole, Role.TextAlignmentRole, Role.ToolTipRole
+
+
+class Grid(QAbstractTableModel):
+    def __init__(self) -> None:
+        super().__init__()
+        self._rows = 0
+        self._titles: tuple[str, ...] = ()
+
+    def text(self, row: int, column: int) -> str:
+        raise NotImplementedError
+
+    def is_numeric(self, column: int) -> bool:
+        return True
+
+    def reshape(self, rows: int, titles: tuple[str, ...]) -> None:
+        """Show new contents. The scroll position is kept if the shape is the same."""
+        if (rows, titles) != (self._rows, self._titles):
+            self.beginResetModel()
+            self._rows, self._titles = rows, titles
+            self.endResetModel()
+        elif rows:
+            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, len(titles) - 1))
+
+    def rowCount(self, parent: Index = ROOT) -> int:
+        return self._rows
+
+    def columnCount(self, parent: Index = ROOT) -> int:
+        return len(self._titles)
+
+    def data(self, index: Index, role: int = DISPLAY) -> Any:
+        if role == DISPLAY:
+            return self.text(index.row(), index.column())
+        if role == ALIGNMENT:
+            return RIGHT if self.is_numeric(index.column()) else LEFT
+        return tip(self.text(index.row(), index.column())) if role == TOOLTIP else None
+
+    def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
+        if role not in (DISPLAY, ALIGNMENT, TOOLTIP):
+            return None
+        if orientation == Qt.Orientation.Vertical:
+            return f"{section + 1:,}" if role == DISPLAY else None
+        if role == ALIGNMENT:
+            return RIGHT if self.is_numeric(section) else LEFT
+        return self._titles[section] if role == DISPLAY else tip(self._titles[section])

@@ -1,0 +1,48 @@
+"""The bottom line: what the hand can do, or what is being computed."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QProgressBar, QStatusBar
+
+from kmeans_gui.ui.hand import Hand
+from kmeans_gui.ui.live import LiveDocument
+from kmeans_gui.ui.widgets import Line, button, named
+
+NOTICE_MS = 4000
+
+
+class StatusLine(QStatusBar):
+    def __init__(self, live: LiveDocument, hand: Hand) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._live, self._hand = live, hand
+        self._text = Line("muted")
+        self._text.setContentsMargins(12, 4, 8, 4)
+        self._bar = named(QProgressBar(textVisible=False), "Progress")
+        self._bar.setFixedWidth(160)
+        self._cancel = button("Cancel", live.cancel, "link")
+        self.addWidget(self._text, 1)
+        self.addPermanentWidget(self._bar)
+        self.addPermanentWidget(self._cancel)
+        self.setContentsMargins(0, 0, 10, 0)
+        self._notice = QTimer(self, singleShot=True, interval=NOTICE_MS)
+        self._notice.timeout.connect(self._rest)
+        for signal in (live.framed, live.failed, hand.changed):
+            signal.connect(self._rest)
+        live.progressed.connect(self._work)
+        hand.refused.connect(self.notify)
+        self._rest()
+
+    def notify(self, text: str) -> None:
+        self._text.setText(text)
+        self._notice.start()
+
+    def _rest(self) -> None:
+        self._text.setText(self._hand.hint)
+        self._bar.hide()
+        self._cancel.hide()
+
+    def _work(self, doing: str, fraction: float | None) -> None:
+        self._text.setText(f"{doing}…")
+        self._bar.setRange(0, 0 if fraction is None else 100)
+        self._bar.setValue(round(100 * (fraction or 0)))
+        self._bar.show()
+        self._cancel.show()

@@ -1,0 +1,106 @@
+"""Light and dark colours, the typeface, and the style sheet made from them."""
+
+from dataclasses import asdict, dataclass
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from string import Template
+
+from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+
+ASSETS = Path(str(files("kmeans_gui.assets")))
+
+
+@dataclass(frozen=True)
+class Theme:
+    window: str
+    card: str
+    line: str
+    outline: str
+    hover: str
+    text: str
+    muted: str
+    faint: str
+    accent: str
+    accent_hover: str
+    accent_wash: str
+    on_accent: str
+    warning: str
+    region_opacity: int
+
+    def style_sheet(self) -> str:
+        template = Template((ASSETS / "style.qss").read_text("utf-8"))
+        icons = (ASSETS / "icons").as_posix()
+        return template.substitute(asdict(self), icons=icons, family=_family())
+
+    def palette(self) -> QPalette:
+        palette = QPalette(QColor(self.card), QColor(self.window))
+        role = QPalette.ColorRole
+        for roles, colour in (
+            ((role.Base, role.AlternateBase, role.ToolTipBase), self.card),
+            ((role.Text, role.WindowText, role.ButtonText, role.ToolTipText), self.text),
+            ((role.Highlight, role.Link), self.accent),
+            ((role.HighlightedText,), self.on_accent),
+            ((role.PlaceholderText,), self.muted),
+        ):
+            for each in roles:
+                palette.setColor(each, QColor(colour))
+        return palette
+
+
+LIGHT = Theme(
+    window="#F5F6F8",
+    card="#FFFFFF",
+    line="#E3E6EB",
+    outline="#CDD2DB",
+    hover="#EEF1F5",
+    text="#1B1F27",
+    muted="#5C687B",
+    faint="#A3ACBA",
+    accent="#1F5FD6",
+    accent_hover="#1950B8",
+    accent_wash="#E8F0FE",
+    on_accent="#FFFFFF",
+    warning="#B42318",
+    region_opacity=22,
+)
+DARK = Theme(
+    window="#121519",
+    card="#1B1F26",
+    line="#2B313B",
+    outline="#414957",
+    hover="#272D37",
+    text="#E8EBF0",
+    muted="#9DA8B9",
+    faint="#5D6776",
+    accent="#5B92F5",
+    accent_hover="#7AA7F7",
+    accent_wash="#1F2D47",
+    on_accent="#0B1220",
+    warning="#FF9086",
+    region_opacity=34,
+)
+
+
+def font(pixels: float, bold: bool = False) -> QFont:
+    result = QFont(_family())
+    result.setPixelSize(max(1, round(pixels)))
+    result.setWeight(QFont.Weight.DemiBold if bold else QFont.Weight.Normal)
+    return result
+
+
+def faded(colour: str, opacity: int) -> QColor:
+    result = QColor(colour)
+    result.setAlpha(opacity)
+    return result
+
+
+def icon(name: str) -> QIcon:
+    return QIcon(str(ASSETS / "icons" / f"{name}.svg"))
+
+
+@cache
+def _family() -> str:
+    for path in (ASSETS / "fonts").glob("*.otf"):
+        QFontDatabase.addApplicationFont(str(path))
+    return "Inter"
