@@ -6,10 +6,10 @@ from numpy.typing import NDArray
 # Six of Okabe and Ito's, then each time the colour of middling lightness that is farthest in
 # CAM02-UCS from all before it, under normal vision and the three dichromacies.
 CLUSTER_COLOURS = (
-    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#783858", "#C8D0A0",
-    "#A00818", "#B0D0E0", "#B80888", "#9078F8", "#506848", "#A0B068", "#886070", "#D0A8B8",
-    "#5028E0", "#70E860", "#689848", "#286080", "#C03018", "#F07090", "#9880C8", "#7050F8",
-    "#687840", "#88A0C0", "#F8C020", "#B86090", "#58D0F8", "#C030A8", "#508060", "#902030",
+    "#0072B2", "#E69F00", "#009E73", "#CC79A7", "#D55E00", "#56B4E9", "#902060", "#B0C080",
+    "#705020", "#9078F8", "#986080", "#B83050", "#709848", "#286848", "#685080", "#4838E0",
+    "#F07088", "#9880C8", "#88C8B0", "#E8A0C8", "#88B058", "#B820A0", "#8850F8", "#B05830",
+    "#C090C8", "#984868", "#20D0E8", "#98C850", "#68B098", "#8098F8", "#9870A0", "#D88818",
 )  # fmt: skip
 UNASSIGNED = "#8B95A7"
 LIKELIEST = "#7C2BE8"

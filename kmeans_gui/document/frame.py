@@ -9,6 +9,7 @@ from engine.step import Kind, Step
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.table import Floats
 from kmeans_gui.document.chart import Chart
+from kmeans_gui.document.membership import Inks
 from kmeans_gui.document.moment import Moment
 from kmeans_gui.document.narration import Narration
 from kmeans_gui.document.plan import Plan, Recipe
@@ -24,6 +25,7 @@ class RunFrame:
     narration: Narration
     entry: Entry | None = None  # the step shown
     coming: Entry | None = None
+    labels: Inks | None = None  # each point's magnet, once points have been assigned
     problem: str | None = None  # why there is no run
     is_refined: bool = False
 

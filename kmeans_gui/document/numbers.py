@@ -26,7 +26,9 @@ def aligned(values: Sequence[float]) -> list[str]:
     scale = min(spread, largest) if spread > 1e-12 * largest else largest
     if scale == 0 or largest >= 1e12 or scale < 1e-5:
         return [readable(value) for value in values]
-    decimals = max(0, 2 - math.floor(math.log10(scale)))
+    # One large value must not round the usual ones away.
+    usual = max(sorted(map(abs, values))[len(values) // 2], scale / 100)
+    decimals = max(2 - math.floor(math.log10(min(scale, usual))), largest < 1000, 0)
     return [fixed(value, decimals) for value in values]
 
 

@@ -10,6 +10,7 @@ from engine.settings import Settings
 from engine.starts import STARTS
 from kmeans_gui.data.options import USUAL, Preparation
 from kmeans_gui.data.samples import SAMPLES
+from kmeans_gui.document.legend import Legend, without
 from kmeans_gui.document.moment import END, Moment
 from kmeans_gui.document.sources import SampleSource, Source
 
@@ -47,6 +48,8 @@ class Recipe:
     start: Magnets | Path | None = None
     """Positions in the file's own units, or a file of them. They override the settings' start."""
     edits: tuple[Edit, ...] = ()
+    keys: Legend = ()
+    """The names and colours that the user has chosen."""
 
     @property
     def has_no_magnets(self) -> bool:
@@ -73,14 +76,15 @@ class Recipe:
         return f"{self.method_title} · {self.start_title}"
 
     def changed(self, **changes: Any) -> "Recipe":
-        """With other settings. Edits belong to the run that they were made in, so they go."""
+        """With other settings. Edits and names belong to the run that they were made in."""
         metric = METRICS.get(str(changes.get("metric")))
         if metric and metric.on_sphere:
             changes.setdefault("update", "mean")
         return Recipe(replace(self.settings, **changes), None if "init" in changes else self.start)
 
     def edited(self, edit: Edit) -> "Recipe":
-        return replace(self, edits=(*self.edits, edit))
+        keys = without(self.keys, edit.magnet) if edit.action == "remove" else self.keys
+        return replace(self, edits=(*self.edits, edit), keys=keys)
 
 
 @dataclass(frozen=True)
@@ -103,7 +107,7 @@ class Plan:
     @classmethod
     def opening(cls, **changes: Any) -> "Plan":
         """The first thing that a new user sees: a start poor enough to be worth watching."""
-        settings = Settings(k=SAMPLES["blobs"].k, init="random", seed=7)
+        settings = Settings(k=SAMPLES["blobs"].k, init="random", seed=2)
         return cls(SampleSource("blobs"), recipes=(Recipe(replace(settings, **changes)),))
 
     @property

@@ -11,6 +11,7 @@ from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.document import colours
 from kmeans_gui.document.distances import distances
 from kmeans_gui.document.geometry import GEOMETRIES, XY
+from kmeans_gui.document.legend import Legend
 from kmeans_gui.document.membership import Inks, Membership
 from kmeans_gui.document.numbers import readable
 from kmeans_gui.document.regions import Polygon, regions
@@ -40,6 +41,8 @@ class Scene:
     inks: Inks | None = field(default=None, repr=False)
     """Each point's row of the palette; None for its first."""
     magnets: Floats = field(default_factory=lambda: np.empty((0, 2)))
+    legend: Legend = ()
+    """A key for each magnet."""
     trails: list[Floats] = field(default_factory=list)
     """Where each magnet has been before."""
     regions: list[Polygon] = field(default_factory=list)
@@ -55,6 +58,15 @@ class Scene:
     @property
     def has_dots(self) -> bool:
         return len(self.projection.xy) <= MOST_DOTS
+
+    def has_same_points(self, other: "Scene | None") -> bool:
+        """Whether the points look as they do in the other scene, and need no redrawing."""
+        return (
+            other is not None
+            and (self.projection, self.shapes) == (other.projection, other.shapes)
+            and self.inks is other.inks
+            and np.array_equal(self.palette, other.palette)
+        )
 
     def on_the_way(self, origins: Floats, share: float) -> "Scene":
         """With the magnets this share of the way here from their origins, regions and all."""
@@ -100,7 +112,7 @@ def clustered_scene(
 ) -> Scene:
     projection = bare.projection
     magnets = projection.place(entries[-1].step.centroids)
-    palette = colours.palette([colours.cluster_colour(index) for index in range(len(magnets))])
+    palette = colours.palette([key.colour for key in bare.legend])
     inks, ringed = membership.labels, membership.switched
     if len(ringed) > MOST_RINGS and not bare.has_dots:
         inks = inks.copy()

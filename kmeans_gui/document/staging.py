@@ -1,12 +1,13 @@
 """Turns a plan and a cursor into the frame that shows them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.document import narration
 from kmeans_gui.document.chart import Chart, Curve
 from kmeans_gui.document.compiling import RASTER, ensure_compiled
 from kmeans_gui.document.frame import Frame, Outline, RunFrame
+from kmeans_gui.document.legend import legend_for
 from kmeans_gui.document.moment import BEGINNING, END, NEXT_ITERATION, Cursor, Moment
 from kmeans_gui.document.narration import Narration
 from kmeans_gui.document.plan import Pin, Plan, Recipe
@@ -125,6 +126,7 @@ class Stager:
             told = narration.ready(len(dataset.points), settings)
             return RunFrame(recipe, settings, scene, told, None, coming)
         entry = entries[-1]
+        scene = replace(scene, legend=legend_for(len(entry.step.centroids), recipe.keys))
         labeller = self._workshop.labeller(dataset, settings, progress)
         if entry.step.kind == "place":
             magnets = entry.step.centroids
@@ -137,7 +139,9 @@ class Stager:
         is_refined = coming is None and recipe.ends_refined
         scene = clustered_scene(scene, entries, membership, plan.layers)
         told = narration.clustering(entries, membership, settings, is_refined)
-        return RunFrame(recipe, settings, scene, told, entry, coming, is_refined=is_refined)
+        return RunFrame(
+            recipe, settings, scene, told, entry, coming, membership.labels, is_refined=is_refined
+        )
 
     def _pinned(self, plan: Plan, pin: Pin, progress: Progress) -> Curve:
         def make() -> Curve:

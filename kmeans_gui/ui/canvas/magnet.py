@@ -6,20 +6,22 @@ import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
 
-from kmeans_gui.document.colours import cluster_colour
+from kmeans_gui.document.legend import Key
 from kmeans_gui.ui.theme import LIGHT, faded, font
 
 RADIUS = 18  # of the disc as it is drawn below, before scaling
 REACH = 34  # half the side of the picture
 
 
-def magnet_radius(count: int) -> float:
-    """Smaller as they get many, so that they do not hide the points."""
-    return float(np.interp(count, (8, 20, 60, 200), (RADIUS, 13, 10, 6)))
+def magnet_radius(count: int, points: int, room: float) -> int:
+    """Smaller among many magnets or fine points, or on a small plot, so that they hide little."""
+    by_count = np.interp(count, (6, 16, 60, 200), (RADIUS, 12, 10, 6))
+    by_points = np.interp(points, (1000, 5000), (RADIUS, 13))
+    return round(min(by_count, by_points, max(room / 26, 11)))
 
 
 @lru_cache(maxsize=2048)
-def magnet_picture(index: int, radius: float, dpr: float) -> QPixmap:
+def magnet_picture(key: Key, radius: float, dpr: float) -> QPixmap:
     scale = radius / RADIUS
     side = round(2 * REACH * scale * dpr)
     picture = QPixmap(side, side)
@@ -29,8 +31,8 @@ def magnet_picture(index: int, radius: float, dpr: float) -> QPixmap:
         painter.translate(side / 2, side / 2)
         painter.scale(scale * dpr, scale * dpr)
         _disc(painter)
-        _horseshoe(painter, cluster_colour(index))
-        _badge(painter, str(index + 1), min(1.45, max(1, 0.88 / scale)))
+        _horseshoe(painter, key.colour)
+        _badge(painter, str(key.number), min(1.45, max(1, 0.88 / scale)))
     picture.setDevicePixelRatio(dpr)
     return picture
 

@@ -6,10 +6,9 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from kmeans_gui.document.colours import cluster_colour
 from kmeans_gui.document.hover import Hover
 from kmeans_gui.document.scene import Measure, Scene
-from kmeans_gui.ui.canvas.magnet import magnet_picture, magnet_radius
+from kmeans_gui.ui.canvas.magnet import magnet_picture
 from kmeans_gui.ui.canvas.points import dot_diameter
 from kmeans_gui.ui.canvas.view import View
 from kmeans_gui.ui.theme import Theme, faded, font
@@ -32,7 +31,7 @@ class Marks:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
         for index, polygon in enumerate(polygons):
-            painter.setBrush(faded(cluster_colour(index), self.theme.region_opacity))
+            painter.setBrush(faded(self.scene.legend[index].colour, self.theme.region_opacity))
             painter.drawPolygon(polygon)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._pen(QColor(self.theme.outline), 0)
@@ -59,7 +58,7 @@ class Marks:
         starts = self.view.pixels(scene.projection.xy[scene.pulled])
         owners = scene.inks[scene.pulled] % len(scene.magnets)
         for index, (x, y) in enumerate(self.view.pixels(scene.magnets).tolist()):
-            self._pen(faded(cluster_colour(index), 75), 0)
+            self._pen(faded(self.scene.legend[index].colour, 75), 0)
             self.painter.drawLines(
                 [QLineF(a, b, x, y) for a, b in starts[owners == index].tolist()]
             )
@@ -88,30 +87,33 @@ class Marks:
             for x, y in self.view.pixels(np.vstack(trails)).tolist():
                 self.painter.drawEllipse(QPointF(x, y), 2.8 * self.size, 2.8 * self.size)
 
-    def magnets(self, growth: float, first_new: int, selected: int | None) -> None:
+    def magnets(self, radius: float, growth: float, first_new: int, selected: int | None) -> None:
         """Those from `first_new` on have just been placed, and are `growth` times their size."""
-        radius = magnet_radius(len(self.scene.magnets)) * self.size
         dpr = self.painter.device().devicePixelRatioF()
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for index, (x, y) in enumerate(self.view.pixels(self.scene.magnets).tolist()):
             if index == selected:
                 self._pen(faded(self.theme.accent, 130), 4)
                 self.painter.drawEllipse(QPointF(x, y), radius + 3, radius + 3)
-            picture = magnet_picture(index, radius, dpr)
+            picture = magnet_picture(self.scene.legend[index], radius, dpr)
             side = picture.width() / dpr * (growth if index >= first_new else 1)
             left, top = (round((middle - side / 2) * dpr) / dpr for middle in (x, y))
             self.painter.drawPixmap(QRectF(left, top, side, side), picture, picture.rect())
 
     def measure(self, measure: Measure, is_winner: bool = True) -> None:
         style = Qt.PenStyle.SolidLine if is_winner else Qt.PenStyle.DashLine
-        self._pen(QColor(cluster_colour(measure.magnet)), 2.4 if is_winner else 1.5, style)
+        self._pen(
+            QColor(self.scene.legend[measure.magnet].colour), 2.4 if is_winner else 1.5, style
+        )
         self.painter.drawPolyline(self.view.polygon(measure.path))
 
     def measure_label(self, measure: Measure, is_winner: bool = True) -> None:
         pixels = self.view.pixels(measure.path)
         along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(pixels, axis=0).T))])
         middle = (float(np.interp(along[-1] / 2, along, side)) for side in pixels.T)
-        self._tag(measure.label, QPointF(*middle), cluster_colour(measure.magnet), is_winner)
+        self._tag(
+            measure.label, QPointF(*middle), self.scene.legend[measure.magnet].colour, is_winner
+        )
 
     def hovered(self, hover: Hover) -> None:
         at = self.view.pixel(hover.at)

@@ -110,7 +110,7 @@ class Canvas(QuietPlot):
         if self.shown is None or not len(magnets := self.shown.magnets):
             return None
         gaps = np.hypot(*(self.view.pixels(magnets) - pixel.toTuple()).T)
-        reach = magnet_radius(len(magnets)) * self._preferences.size + 3
+        reach = self._magnet_radius(self.shown) + 3
         return int(gaps.argmin()) if gaps.min() <= reach else None
 
     def redraw(self) -> None:
@@ -145,7 +145,9 @@ class Canvas(QuietPlot):
         if measure:
             marks.measure(measure)
         growth = POP.valueForProgress(self._glide.currentValue()) if self._is_gliding else 1
-        marks.magnets(growth, len(self._glide_from), self.selected)
+        marks.magnets(
+            self._magnet_radius(marks.scene), growth, len(self._glide_from), self.selected
+        )
         if measure:
             marks.measure_label(measure)
         if self.hover:
@@ -153,6 +155,11 @@ class Canvas(QuietPlot):
         if self.brush_at is not None:
             marks.brush(self.brush_at, BRUSH_RADIUS)
         painter.restore()
+
+    def _magnet_radius(self, scene: Scene) -> float:
+        size, area = self._preferences.size, self.view.area
+        room = min(area.width(), area.height()) / size
+        return size * magnet_radius(len(scene.magnets), len(scene.projection.xy), room)
 
     def _begin(self, painter: QPainter) -> Marks | None:
         if self.shown is None:

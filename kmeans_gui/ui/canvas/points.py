@@ -1,8 +1,6 @@
 """The points: crisp dots when they are few, and a raster of every one when they are many."""
 
-import operator
 from functools import partial
-from typing import Any
 
 import numpy as np
 import pyqtgraph as pg
@@ -26,14 +24,15 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(pen=None)
         self._brushes: dict[tuple[int, ...], QBrush] = {}
-        self._shown: tuple[Any, ...] = (None,)
+        self._scene: Scene | None = None
+        self._size = 1.0
 
     def show_scene(self, scene: Scene, size: float) -> None:
         self.setVisible(scene.has_dots)
-        shown = scene.projection, scene.inks, scene.shapes, size
-        if not scene.has_dots or all(map(operator.is_, shown, self._shown)):
+        is_drawn = scene.has_same_points(self._scene) and size == self._size
+        self._scene, self._size = scene, size
+        if is_drawn or not scene.has_dots:
             return
-        self._shown = shown
         xy = scene.projection.xy
         inks = np.zeros(len(xy), int) if scene.inks is None else scene.inks
         # pyqtgraph keeps a sprite for each brush object, so the same ones are used again.
@@ -68,8 +67,7 @@ class Raster(QObject):
         if scene.has_dots or not same_points:
             self.lane.cancel()
             self._picture = None
-        is_drawn = before and same_points and before.inks is scene.inks
-        if scene.has_dots or (is_drawn and self._view == (view, dpr * size)):
+        if scene.has_dots or (scene.has_same_points(before) and self._view == (view, dpr * size)):
             return
         self._view = view, dpr * size
         self.lane.submit(partial(_draw, scene, view, dpr, size), self._keep, interrupt=False)

@@ -8,8 +8,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
-from kmeans_gui.document.colours import cluster_colour
 from kmeans_gui.document.frame import Frame
+from kmeans_gui.document.legend import Legend
 from kmeans_gui.document.numbers import aligned
 from kmeans_gui.ui.canvas.points import SHAPES
 from kmeans_gui.ui.live import LiveDocument
@@ -27,11 +27,12 @@ class ClusterGrid(Grid):
         super().__init__()
         self.sizes: tuple[int, ...] = ()
         self.has_shapes = False
+        self.legend: Legend = ()
         self._centroids = np.empty((0, 0))
         self._texts: dict[int, list[str]] = {}
 
     def show_frame(self, frame: Frame) -> None:
-        step = frame.step
+        step, self.legend = frame.step, frame.run.scene.legend
         self.sizes, self.has_shapes = step.sizes if step else (), frame.run.scene.shapes
         self._centroids, self._texts = step.centroids if step else np.empty((0, 0)), {}
         self.reshape(len(self._centroids), ("", "Points", *frame.dataset.columns))
@@ -46,7 +47,7 @@ class ClusterGrid(Grid):
         return self._texts[column][row]
 
 
-class Key(QStyledItemDelegate):
+class KeyCell(QStyledItemDelegate):
     """A cluster's mark and number, and a bar for its size."""
 
     def __init__(self, grid: ClusterGrid, preferences: Preferences) -> None:
@@ -55,7 +56,7 @@ class Key(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         cluster, sizes, theme = index.row(), self._grid.sizes, self._preferences.theme
-        cell, colour = QRectF(option.rect), cluster_colour(index.row())
+        cell, colour = QRectF(option.rect), self._grid.legend[cluster].colour
         painter.save()
         painter.fillRect(cell.adjusted(0, cell.height() - 1, 0, 0), QColor(theme.line))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -80,7 +81,7 @@ class ClustersPanel(QWidget):
         super().__init__()
         self._grid, self._view = ClusterGrid(), table("Clusters")
         self._view.setModel(self._grid)
-        self._view.setItemDelegateForColumn(0, Key(self._grid, preferences))
+        self._view.setItemDelegateForColumn(0, KeyCell(self._grid, preferences))
         self._empty = label("Each magnet's points and position will be listed here.", "muted", True)
         self._empty.setAlignment(Qt.AlignmentFlag.AlignTop)
         self._empty.setContentsMargins(4, 8, 4, 0)

@@ -17,7 +17,7 @@ STEP_NAMES = {
     "assign": "Assign points",
     "move": "Move magnets",
     "jump": "Jump a magnet",
-    None: "Step",
+    None: "Finished",
 }
 ROOMY = 560
 
@@ -68,7 +68,8 @@ class Transport(QFrame):
         if frame is None:
             return
         has_next, has_past = frame.coming is not None, frame.moment != BEGINNING
-        self._step.setText("Next page" if guide.lesson else STEP_NAMES[frame.coming_kind])
+        step = STEP_NAMES[frame.coming_kind] if has_next or has_past else "Step"
+        self._step.setText("Next page" if guide.lesson else step)
         self._step.setEnabled(not guide.is_on_last_page if guide.lesson else has_next)
         self._back.setEnabled(guide.number > 0 if guide.lesson else has_past)
         idle = "Replay" if has_past and not has_next else "Run"
