@@ -50,12 +50,17 @@ class Dataset:
 
     def start_from(self, table: Table) -> Floats:
         """The start positions that `table` gives in the file's own units, scaled."""
-        positions = np.column_stack([_numbers(column) for column in self._matching(table)])
+        columns = self._matching(table)
+        positions = np.column_stack([_numbers(column) for column in columns])
         for row, column in np.argwhere(np.isnan(positions))[:1]:
             raise DataError(
                 f"{table.name} has no number for {quoted(self.columns[column])} in "
                 f"{table.place(row)}. A start position needs a number in every column."
             )
+        names = tuple(column.name for column in columns)
+        if names != self.columns and all(name.isdecimal() for name in names):
+            # A first position such as 0, 1 can pass for a header, but it names no column here.
+            positions = np.vstack([np.array(names, np.float64), positions])
         return self.from_file_units(positions)
 
     def _matching(self, table: Table) -> list[Column]:

@@ -16,6 +16,7 @@ from kmeans_gui.data.wording import quoted, span
 LONGEST_PREAMBLE = 10  # Rows that look like data, yet may be details above the real header.
 YEARS = (1800, 2100)
 LONG_SERIES = 5
+LOOSE_NUMBER = re.compile(r"(?<![\w(])[0-9]")
 UNIT = re.compile(
     r"(?i)[(\[].*[)\]]|[%°$€£-].{0,3}|\S{1,5}/\S{1,5}|[kmcµ]?(?:g|m|l|s|w|hz|pa)[23²³]?"
     r"|units?|years?|days?|min|count|percent|usd|eur|deg\w*|"
@@ -115,22 +116,37 @@ def _by_words(head: Head) -> Layout:
     if not len(above):
         like_data = (numbers + head.count(GAP) > words) & (head.lengths >= min(usual, head.width))
         return Layout(None, min(first, int(np.argmax(like_data))))
-    # Of several header rows, group names repeat themselves and units are known by sight.
     block = [int(above[-1])]
     while block[-1] - 1 in above and not head.spaced[block[-1]]:
         block.append(block[-1] - 1)
-    header = max(
-        block, key=lambda row: (not _units(head.rows[row]), len(_distinct(head.rows[row])))
-    )
-    return Layout(header, _past_units(head, block[0] + 1))
+    while len(block) > 1 and _is_odd_data(head, block[0]):
+        del block[0]
+    # Of several header rows, group names repeat themselves and units are known by sight.
+    merit = {row: (not _units(head.rows[row]), len(_distinct(head.rows[row]))) for row in block}
+    return Layout(max(block, key=merit.__getitem__), _past_units(head, block[0] + 1))
+
+
+def _is_odd_data(head: Head, row: int) -> bool:
+    """Whether a row with a word for a number is the first row of data under the one above."""
+    upper = head.rows[row - 1]
+    if len(_distinct(upper)) < head.filled[row - 1] or _units(head.rows[row]):
+        return False
+    if head.count(NUMBER)[row] or head.count(TEXT)[row] > 1:
+        return bool(head.count(NUMBER)[row])
+    word = head.rows[row][int(np.argmax(head.numeric & (head.kinds[row] == TEXT)))]
+    is_title = len(upper) == 1 and " " in upper[0].strip()
+    return not is_title and (len(upper) == 1 or bool(LOOSE_NUMBER.search(word)))
 
 
 def _past_units(head: Head, start: int) -> int:
     """Step over further header rows, such as units, but not over a row with an odd cell."""
     words, numbers = head.count(TEXT), head.count(NUMBER)
-    while start < len(head.rows) - 1 and words[start] > 2 * numbers[start]:
+    while start < len(head.rows) - 1:
+        row = head.rows[start]
         labelled = (head.kinds[start, ~head.numeric] == TEXT).any()
-        if (labelled or words[start] == 1) and not _units(head.rows[start]):
+        heading = (words[start] > 1 and not labelled) or _units(row)
+        no_units = len(row) > 1 and _distinct(row) == {"-"}
+        if not (no_units or (heading and words[start] > 2 * numbers[start])):
             break
         start += 1
     return start
@@ -167,7 +183,7 @@ def _by_numbers(head: Head, found: Layout) -> Layout:
     worded = bool(head.count(TEXT)[row])
     ordered = (np.diff(names) > 0).all() or (np.diff(names) < 0).all()
     counting = (names == names[0] + np.arange(len(names))).all() and names[0] in (0, 1)
-    whole_above_fractions = (below != np.round(below)).mean() > 0.5 and all(
+    whole_above_fractions = (below != np.round(below)).mean() > 0.75 and all(
         cell.strip().isdecimal() for cell in sample[: len(columns)]
     )
 
@@ -203,6 +219,9 @@ def _has_row_names(head: Head, layout: Layout) -> bool:
     if layout.header is None or head.lengths[layout.header] != head.width - 1:
         return False
     firsts = [row[0].strip() for row in head.rows[layout.start :]]
-    labels = not head.numeric[0] or all(first.isdecimal() for first in firsts)
+    numbered = all(first.isdecimal() for first in firsts) and (
+        len(firsts) > LONGEST_PREAMBLE or firsts == [str(n + 1) for n in range(len(firsts))]
+    )
+    labels = not head.numeric[0] or numbered
     last_used = head.kinds[layout.start :, head.width - 1].any()
     return bool(labels and last_used and len(set(firsts)) == len(firsts))

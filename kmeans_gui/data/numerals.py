@@ -14,6 +14,7 @@ GAPS = [
     *("#value!", "#ref!", "#name?", "#null!", "#zahl!", "#wert!", "\u221e", "-\u221e"),
     *(sign + word for sign in ("", "-", "+") for word in ("inf", "infinity")),
 ]
+GAP = f"(?i)^(?:{'|'.join(map(pl.escape_regex, GAPS))})$"
 PADDING = " \t\n\0\x1a\u00a0\u2009\u202f\u3000\u200b\ufeff"
 LOOKALIKES = {
     **{chr(ord(plain) + 0xFEE0): plain for plain in "0123456789.,+-%"},  # Full-width forms.
@@ -25,7 +26,7 @@ LOOKALIKES = {
 _EXPONENT = r"(?:[eE][-+]?[0-9]+)?"
 _CURRENCY = r"[A-Z]{0,3}\p{Sc}|USD|EUR|GBP|CHF|Rs\.?|kr\.?"
 CURRENCY = rf"^(?:{_CURRENCY})$"
-BARE = rf"^[-+]?[0-9.,]+{_EXPONENT}$"
+BARE = rf"^[-+]?[.,]?[0-9][0-9.,]*{_EXPONENT}$"
 DRESSED = (
     rf"^(?<open>\()?(?<sign>[-+])? ?(?<before>{_CURRENCY})? *(?<inner>[-+(])?"
     rf"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?{_EXPONENT})"
@@ -81,7 +82,7 @@ def trimmed(cells: pl.Series) -> pl.Series:
 
 def is_gap(text: pl.Series) -> pl.Series:
     """Which trimmed cells spell a missing or infinite value."""
-    return text.str.to_lowercase().is_in(GAPS)
+    return text.str.contains(GAP)
 
 
 def read_numerals(cells: pl.Series) -> Numerals:
@@ -90,9 +91,7 @@ def read_numerals(cells: pl.Series) -> Numerals:
     unit = None
     if not (gap | text.str.contains(BARE)).all():
         text, unit = _undressed(text)
-    point = _floats(text, WITH_POINT, text.str.replace_all("[, ']", ""))
-    swapped = text.str.replace_all("[. ']", "").str.replace(",", ".", literal=True)
-    comma = _floats(text, WITH_COMMA, swapped)
+    point, comma = _floats(text, WITH_POINT, "."), _floats(text, WITH_COMMA, ",")
     endless = np.isinf(point) | np.isinf(comma)
     point[endless] = comma[endless] = np.nan
     return Numerals(point, comma, gap.to_numpy() | endless, unit)
@@ -109,6 +108,13 @@ def _undressed(text: pl.Series) -> tuple[pl.Series, pl.Series | None]:
     return sign + parts["digits"], unit if (unit != "").any() else None
 
 
-def _floats(text: pl.Series, pattern: str, plain: pl.Series) -> Floats:
-    values = plain.cast(pl.Float64, strict=False).to_numpy()
-    return np.where(text.str.contains(pattern).to_numpy(), values, np.nan)
+def _floats(text: pl.Series, pattern: str, mark: str) -> Floats:
+    valid = text.str.contains(pattern).fill_null(False)
+    digits = text.filter(valid)
+    grouping = f"[^-+0-9eE{mark}]"
+    if digits.str.contains(grouping).any():
+        digits = digits.str.replace_all(grouping, "")
+    values = np.full(len(text), np.nan)
+    plain = digits.str.replace(",", ".", literal=True)
+    values[valid.to_numpy()] = plain.cast(pl.Float64, strict=False).to_numpy()
+    return values

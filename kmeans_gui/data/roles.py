@@ -23,6 +23,9 @@ IDENTIFIER = re.compile(
 )
 COUNTER = re.compile(r"|index|idx|rows?|rownames?|no|nr|obs|unnamed 0|index level 0|level 0")
 DATED = re.compile(r"(?:.* )?(?:date|datetime|timestamp)")
+TIMED = re.compile(r"\b(?:date|datum|day|time|created|updated)\b")
+# Roughly 1980 to 2040, as a spreadsheet's days and as Unix seconds and milliseconds.
+DATE_RANGES = [(29_000, 51_000), (3e8, 2.2e9), (3e11, 2.2e12)]
 CLASS = re.compile(r"(?:class|label|target|species|category|group)(?:es|s)?")
 PADDED = re.compile(r"0[0-9]{3,}")
 
@@ -86,7 +89,7 @@ def _by_name(words: str, values: Floats, position: int) -> str | None:
     """What a column of whole numbers is, going by its name."""
     if IDENTIFIER.fullmatch(words):
         return "identifier"
-    if DATED.fullmatch(words):
+    if DATED.fullmatch(words) or (TIMED.search(words) and _like_dates(values)):
         return "dates"
     if words == "cluster":
         return "clusters from an earlier run"
@@ -134,6 +137,11 @@ def _constant(values: Floats) -> bool:
 
 def _whole(values: Floats) -> bool:
     return not (values > np.floor(values)).any()
+
+
+def _like_dates(values: Floats) -> bool:
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    return any(low <= least and most <= high for low, high in DATE_RANGES)
 
 
 def _counts_up(values: Floats) -> bool:

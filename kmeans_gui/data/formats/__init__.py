@@ -23,7 +23,8 @@ BINARY = {
 }
 TEXT = {
     "arff": rb"(?:\s|%[^\n]*+)*+(?i:@relation)\s",
-    "json_records": rb'\s*+(?:\{\s*+["}]|\[\s*+(?:[\[{\]]|(?:[-+0-9.eE,\s]|null)++(?:\]|\Z)))',
+    "json_records": rb"(?:\s|(?://|```)[^\n]*+)*+"
+    rb'(?:\{\s*+["}]|\[\s*+(?:[\[{\]]|(?:[-+0-9.eE,\s]|null)++(?:\]|\Z)))',
     # Names, then a line of types with a numeric one among them, then a line of flags.
     "orange": rb"[^\n]*+\n(?=(?:[^\n]*\t)?(?:c|continuous)[\t\n])[^\n]*+\n"
     rb"(?:[\t ]|(?:class|meta|ignore|weight|[cmiw]|\w+=\S*)(?=\s))*+\n",

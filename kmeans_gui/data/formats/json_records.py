@@ -25,7 +25,7 @@ BYTES_PER_VALUE = 48
 RECORDS_BETWEEN_REPORTS = 5000
 KEY = re.compile(rb'"([^"\n]*+)"\s*+:')
 FLAT_RECORDS = re.compile(rb"\s*+(\[)?\s*+\{[^{}\[]*+\}\s*+,?\s*+\{")
-BETWEEN = re.compile(r"[\s,]*")
+BETWEEN = re.compile(r"(?:[\s,]|(?://|```).*+)*+")  # Comments and Markdown fences too.
 
 
 def read(source: Source, options: ReadOptions, progress: Progress) -> Table:

@@ -112,11 +112,8 @@ def _read_regular(text: bytes, shape: Shape, numbers: Floats) -> Block | None:
             return None
     if (spaces and any(column.has_nulls() for column in columns)) or not _all_hold_data(columns):
         return None
-    for position in np.flatnonzero(shape.plain):
-        done = 0
-        for chunk in columns[position].get_chunks():
-            numbers[position, done : done + len(chunk)] = chunk.to_numpy()
-            done += len(chunk)
+    if shape.plain.any():
+        numbers[shape.plain, : frame.height] = frame[:, shape.plain.tolist()].to_numpy().T
     texts = {int(at): columns[at] for at in np.flatnonzero(~shape.plain)}
     return Block(np.arange(len(ends)), starts, ends - starts, texts)
 
@@ -150,7 +147,7 @@ def _gap_spellings(text: bytes, separator: str) -> Iterator[str | None]:
 def _all_hold_data(columns: list[pl.Series]) -> bool:
     """Whether no row can be blank or a ruled line."""
     holds = np.zeros(len(columns[0]), bool)
-    for column in sorted(columns, key=lambda column: column.dtype == pl.String):
+    for column in columns[::-1]:  # Names tend to come first, and numbers are quicker to check.
         sign = column.str.contains(r"\w") if column.dtype == pl.String else column.is_not_null()
         holds |= sign.fill_null(False).to_numpy()
         if holds.all():

@@ -17,12 +17,13 @@ from kmeans_gui.data.text.blocks import NEWLINE, NONE, Block, Shape, arrange, re
 from kmeans_gui.data.wording import EXAMPLES, counted, listed
 from kmeans_gui.progress import Progress
 
-BLOCK_BYTES = 1 << 22
+BLOCK_BYTES = 1 << 23
 BLOCK_BYTES_PER_COLUMN = 1 << 12  # Each column has a cost of its own in each block.
 LONGEST_CELL_LINES = 1000
-WORKERS = 2  # polars threads each block itself; a second block overlaps the copying.
+WORKERS = 3  # polars threads each block itself; more blocks overlap that with the copying.
 BYTES_PER_TEXT_CELL = 40
 PAGE_CELLS = 2_000_000
+FEW_CELLS = 200_000
 MOST_LONG = 0.2
 
 
@@ -171,18 +172,21 @@ def _written(content: bytes, starts: Rows, sizes: np.ndarray, shape: Shape) -> W
     """The file's text is far smaller than a string for each cell, so split rows when asked."""
 
     @lru_cache(maxsize=1)  # The same rows are asked for once for each column.
-    def split(key: bytes) -> pl.Series:
+    def split(key: bytes) -> pl.Series | list[str]:
         rows = np.frombuffer(key, np.intp)
         spans = zip(starts[rows].tolist(), sizes[rows].tolist(), strict=True)
         records = pl.Series([content[at : at + size] for at, size in spans], dtype=pl.Binary)
-        return arrange(records.cast(pl.String), shape)[0].fill_null("")
+        cells = arrange(records.cast(pl.String), shape)[0].fill_null("")
+        # A list is quicker to slice for each of thousands of columns.
+        return cells.to_list() if len(cells) <= FEW_CELLS else cells
 
     def written(position: int, rows: Rows) -> list[str]:
         cells: list[str] = []
         height = max(1, PAGE_CELLS // shape.width)
         for top in range(0, len(rows), height):
             page = split(rows[top : top + height].astype(np.intp).tobytes())
-            cells += page.gather_every(shape.width, position).to_list()
+            column = page[position :: shape.width]
+            cells += column if isinstance(column, list) else column.to_list()
         return cells
 
     return written

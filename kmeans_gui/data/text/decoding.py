@@ -1,5 +1,6 @@
 """Bytes to text: UTF-8 with one kind of line end, which is all that the text formats see."""
 
+import codecs
 import io
 import re
 
@@ -20,19 +21,34 @@ ANYTHING = re.compile(rb"\S")
 
 def decode(source: Source, encoding: str | None, progress: Progress) -> Source:
     name, content = source.name, source.content
-    if encoding is None and content.isascii() and b"\0" not in content[:SAMPLE]:
-        encoding = "utf_8"  # Already the bytes wanted, and the usual case for large files.
+    if encoding is None and _needs_no_decoding(content):
+        content, encoding = content.removeprefix(codecs.BOM_UTF8), "utf_8"
     else:
         progress("Decoding the text", None)
         check_memory(name, DECODING_MEMORY * len(content))
         text, encoding = _as_told(source, encoding) if encoding else _as_detected(source)
         content = text.removeprefix("\ufeff").encode(errors="replace")
-    sample = content[:SAMPLE]
-    if len(CONTROL.findall(sample)) > 1 + MOST_CONTROL * len(sample):
+    if _is_binary(content):
         raise _not_text(name)
     if not ANYTHING.search(content):
         raise DataError(f"{name} is empty. Choose a file that holds a table.")
     return Source(name, _with_plain_line_ends(content, progress), encoding)
+
+
+def _needs_no_decoding(content: bytes) -> bool:
+    """Left to guess, the library takes UTF-8 numbers with one accent or minus sign for Japanese."""
+    decoder = codecs.getincrementaldecoder("utf_8")()
+    try:
+        for start in range(0, 0 if content.isascii() else len(content), PIECE):
+            decoder.decode(content[start : start + PIECE], start + PIECE >= len(content))
+    except UnicodeDecodeError:
+        return False
+    return not _is_binary(content)
+
+
+def _is_binary(content: bytes) -> bool:
+    sample = content[:SAMPLE]
+    return len(CONTROL.findall(sample)) > 1 + MOST_CONTROL * len(sample)
 
 
 def _as_detected(source: Source) -> tuple[str, str]:
@@ -72,9 +88,10 @@ def _with_plain_line_ends(content: bytes, progress: Progress) -> bytes:
         while start < len(content):
             progress("Decoding the text", start / len(content))
             stop = content.find(b"\n", start + PIECE) + 1 or len(content)
-            # CR CR LF is what a program that writes CR LF leaves in text mode on Windows.
-            piece = content[start:stop].replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n")
-            plain.write(piece.replace(b"\r", b"\n"))
+            piece = content[start:stop].replace(b"\r\n", b"\n")
+            if b"\r" in piece:  # Old Macs end lines with CR, and careless programs with CR CR LF.
+                piece = piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+            plain.write(piece)
             start = stop
         content = plain.getvalue()
     return content if content.endswith(b"\n") else content + b"\n"

@@ -15,6 +15,7 @@ from kmeans_gui.data.wording import quoted
 
 RARE_IN_TEXT = "\t;|"
 DIALECTS = [*map(Dialect, "\t;|, "), Dialect(" ", aligned=True)]
+SURELY_A_ZERO = 50  # Among this many real fractions, one would start with a zero.
 LEADING_ZERO = re.compile(r"0[0-9]")
 
 
@@ -74,10 +75,12 @@ def choose_separator(
     split = _best(splits)
     mark = split.opening.dialect.separator
     padded = any(LEADING_ZERO.match(row[-1]) for row in split.opening.head.rows)
-    if split.header_fits or not split.numbers or mark in RARE_IN_TEXT:
+    if split.header_fits and split.numbers:
+        return split.opening, [], []
+    if not split.numbers or mark in RARE_IN_TEXT:
         return best.opening, [], []
     best = single if padded else best
-    if best is split and mark == " ":
+    if best is split and (mark == " " or len(split.opening.head.rows) >= SURELY_A_ZERO):
         return best.opening, [], []
     sample = next((row for row in split.opening.head.rows[::-1] if len(row) > 1), [])
     example = quoted(mark.join(sample))
