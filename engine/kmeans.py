@@ -86,8 +86,7 @@ class KMeans:
                 f"The data's row 0 has length {width_of(table)}, but the model was fitted on rows "
                 f"of length {magnets.width}. Pass rows like those, even for one point."
             )
-        loaded = backends.load(table, settings.objective, settings.backend, settings.k)
-        return _like(table, loaded.labels(magnets))
+        return _like(table, backends.label(table, settings.objective, settings.backend, magnets))
 
     def _prepare(self, table: Any, k: int | None) -> Run:
         settings = self.settings()
@@ -124,4 +123,4 @@ def _like(table: Any, result: Any) -> Any:
 
     if isinstance(result, Magnets):
         return np.array(result)
-    return np.array(result, dtype=np.intp) if isinstance(result, list) else result
+    return np.array(result, dtype=np.int32) if isinstance(result, list) else result

@@ -23,9 +23,14 @@ Slow = Generator[None, None, Result]
 
 DEEPEST_BREATH = 5
 DEEPEST_SWAP = 3
+# With many magnets one failure proves little, so a breath is tried again on other clusters.
+MAGNETS_FOR_A_RETRY = 25
+MOST_RETRIES = 3
 # Small data has many resting places of nearly equal cost, and a try on it is cheap.
-SWAPS_TIMES_ROWS = 15_000
-SWAPS_AT_MOST = 200
+SWAPS_TIMES_ROWS = 24_000
+SWAPS_FOR_A_MAGNET = 40
+# Swaps go on from a result that is worse by up to this share of one cluster's cost.
+LEEWAY = 0.04
 # Shares of the cost. A trial ends when an iteration gains less, and is kept if it gains more.
 ROUGHLY = 1e-2
 CLOSELY = 1e-4
@@ -38,33 +43,45 @@ class Search:
         self._points, self._random = points, random
         self._assignment = points.assignment()
         self._best = last
+        self._base = last.centroids  # where the next trial starts
+        self._leeway = -CLOSELY
         self._k = len(last.centroids)
-        self._spare = points.distinct(at_most=self._k + DEEPEST_BREATH) - self._k
+        spare = points.distinct(at_most=self._k + DEEPEST_BREATH) - self._k
+        self._deepest = min(spare, self._k)
 
     def run(self) -> Slow[Step[Magnets]]:
         """The cheapest assignment found, which may be the one that the search began with."""
-        deepest = min(DEEPEST_BREATH, self._spare, self._k)
-        costliest = self._costliest()
-        depth = deepest
-        while depth:
-            if (yield from self._breathe([self._beside(magnet) for magnet in costliest[:depth]])):
-                costliest = self._costliest()
-            else:
-                depth -= 1
-
-        swaps = min(SWAPS_TIMES_ROWS // self._points.count, SWAPS_AT_MOST) if deepest else 0
-        for swap in range(swaps):
-            depth = 1 + swap % min(deepest, DEEPEST_SWAP)
-            extras = [any_point(self._points, self._random) for _ in range(depth)]
-            if swap % 2:
-                magnet = int(self._random.random() * self._k)
-                yield from self._try(self._best.centroids.moved(magnet, extras[0]))
-            else:
-                yield from self._breathe(extras)
+        if self._deepest:
+            yield from self._split_costly_clusters()
+            yield from self._swap_at_random()
         return self._best
 
+    def _split_costly_clusters(self) -> Slow[None]:
+        costliest = self._costliest()
+        for depth in range(self._deepest, 0, -1):
+            failures = 0
+            while failures <= min(self._k // MAGNETS_FOR_A_RETRY, MOST_RETRIES):
+                chosen = costliest[failures * depth :][:depth]
+                if (yield from self._breathe([self._beside(magnet) for magnet in chosen])):
+                    costliest = self._costliest()
+                else:
+                    failures += 1
+
+    def _swap_at_random(self) -> Slow[None]:
+        """By turns, the magnets that give way are the least useful, or one picked at random."""
+        self._leeway = LEEWAY / self._k
+        swaps = min(SWAPS_TIMES_ROWS // self._points.count, SWAPS_FOR_A_MAGNET * self._k)
+        for turn in range(swaps // 2):
+            depth = 1 + turn % min(self._deepest, DEEPEST_SWAP)
+            yield from self._breathe([self._any_point() for _ in range(depth)])
+            magnet = int(self._random.random() * self._k)
+            yield from self._try(self._base.moved(magnet, self._any_point()))
+
+    def _any_point(self) -> Point:
+        return any_point(self._points, self._random)
+
     def _breathe(self, extras: list[Point]) -> Slow[bool]:
-        magnets = self._best.centroids
+        magnets = self._base
         for extra in extras:
             magnets = magnets.added(extra)
         crowded = yield from self._settle(magnets, ROUGHLY)
@@ -73,6 +90,8 @@ class Search:
     def _try(self, magnets: Magnets) -> Slow[bool]:
         trial = yield from self._settle(magnets, CLOSELY)
         is_better = cost_of(trial) < cost_of(self._best) * (1 - CLOSELY)
+        if cost_of(trial) < cost_of(self._best) * (1 + self._leeway):
+            self._base = trial.centroids
         if is_better:
             self._best = trial
         return is_better
@@ -88,14 +107,14 @@ class Search:
         return step
 
     def _costliest(self) -> list[Point]:
-        magnets = self._best.centroids
+        magnets = self._base
         self._assignment.assign(magnets)
         costs = self._assignment.worth().costs
-        return [magnets[index] for index in ranked([-cost for cost in costs])[:DEEPEST_BREATH]]
+        return [magnets[index] for index in ranked([-cost for cost in costs])]
 
     def _beside(self, magnet: Point) -> Point:
         """A little way towards some point, so that the two magnets split the cluster."""
-        towards = any_point(self._points, self._random)
+        towards = self._any_point()
         point = [a + NUDGE * (b - a) for a, b in zip(magnet, towards, strict=True)]
         return unit(point) if self._points.objective.metric.on_sphere else point
 

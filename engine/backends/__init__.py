@@ -2,13 +2,15 @@
 
 from importlib import import_module
 from importlib.util import find_spec
+from types import ModuleType
 from typing import Any
 
 from engine.backends.protocol import Points
+from engine.magnets import Magnets
 from engine.metrics import Objective
 from engine.rows import width_of
 
-# Each module has `load(table, objective) -> Points`.
+# Each module has `load(table, objective) -> Points` and `label(table, objective, magnets)`.
 BACKENDS = {"python": "engine.backends.python", "fast": "engine.backends.fast"}
 
 # Up to these sizes plain Python has finished before Numba has loaded.
@@ -25,10 +27,18 @@ def choose(backend: str, rows: int, width: int, k: int) -> str:
 
 
 def load(table: Any, objective: Objective, backend: str, k: int) -> Points:
+    points: Points = _module(table, backend, k).load(table, objective)
+    return points
+
+
+def label(table: Any, objective: Objective, backend: str, magnets: Magnets) -> Any:
+    """Check the rows and give each its nearest magnet, keeping nothing for later."""
+    return _module(table, backend, len(magnets)).label(table, objective, magnets)
+
+
+def _module(table: Any, backend: str, k: int) -> ModuleType:
     name = choose(backend, len(table), width_of(table), k)
     try:
-        module = import_module(BACKENDS[name])
+        return import_module(BACKENDS[name])
     except ModuleNotFoundError as error:
         raise ValueError(f"The {name} back end needs {error.name}. Install it first.") from error
-    points: Points = module.load(table, objective)
-    return points

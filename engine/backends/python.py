@@ -21,6 +21,10 @@ def load(table: Any, objective: Objective) -> "Points":
     return Points([unit(row) for row in rows] if on_sphere else rows, objective)
 
 
+def label(table: Any, objective: Objective, magnets: Magnets) -> list[int]:
+    return load(table, objective).labels(magnets)
+
+
 class Points:
     def __init__(self, points: list[Point], objective: Objective) -> None:
         self.points = points

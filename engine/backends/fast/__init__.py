@@ -1,5 +1,5 @@
 """The fast back end: threaded Numba kernels that give the textbook's answers."""
 
-from engine.backends.fast.points import Points as load
+from engine.backends.fast.points import label, load
 
-__all__ = ["load"]
+__all__ = ["label", "load"]

@@ -1,63 +1,88 @@
-"""Which point belongs to which magnet, in one run."""
+"""Which point belongs to which magnet, in one run: all that does not depend on the index."""
+
+from abc import ABC, abstractmethod
+from itertools import accumulate, pairwise
 
 import numpy as np
 
-from engine.backends.fast.scan import scan
-from engine.backends.fast.threads import in_chunks
+from engine.backends.fast import scan
+from engine.backends.fast.jit import lean_kernel
+from engine.backends.fast.members import members
+from engine.backends.fast.table import Table, read_only, scale_to_unit
 from engine.backends.fast.tiles import Array
 from engine.backends.protocol import Tally, Worth
 from engine.magnets import Magnets
-from engine.metrics import Objective, root, unit
+from engine.metrics import Objective
 
 
-class Assignment:
-    def __init__(self, rows: Array, objective: Objective) -> None:
-        self._rows, self._objective = rows, objective
-        self._labels: Array = np.empty(0, np.int32)
+class Assignment(ABC):
+    """`sums` and `sizes` describe each magnet's points, and are overwritten by the next call."""
+
+    def __init__(self, table: Table, objective: Objective) -> None:
+        self._table, self._objective = table, objective
+        self.sums: Array = np.empty((0, table.width))
+        self.sizes: Array = np.empty(0, np.int64)
+        self._known_labels: Array | None = None
+
+    @abstractmethod
+    def _prepare(self, k: int) -> None:
+        """Make room for another number of magnets."""
+
+    @abstractmethod
+    def _assign(self, positions: Array) -> tuple[float, int]:
+        """Write the sums and sizes. Returns the cost, and how many labels changed."""
+
+    @abstractmethod
+    def _labels_in_row_order(self) -> Array: ...
 
     def assign(self, magnets: Magnets) -> Tally:
-        term, positions, before = self._objective.metric.term, np.asarray(magnets), self._labels
-        parts = in_chunks(
-            lambda start, stop: scan(term, self._rows[start:stop], positions),
-            len(self._rows),
-            1 << 15,
-        )
-        self._magnets = magnets
-        self._labels, self._nearest, self._second = map(np.concatenate, zip(*parts, strict=True))
-        return Tally(
-            tuple(np.bincount(self._labels, minlength=len(magnets)).tolist()),
-            float(self._cost(self._nearest).sum()),
-            int(np.count_nonzero(before != self._labels)) if len(before) else 0,
-        )
-
-    def _cost(self, separations: Array) -> Array:
-        cost = self._objective.cost
-        return np.asarray(np.sqrt(separations) if cost is root else cost(separations))  # type: ignore[arg-type]
+        self._positions = positions = positions_of(magnets, self._table.width)
+        is_first = not len(self.sizes)
+        if len(positions) != len(self.sizes):
+            self.sums, self.sizes = np.empty(positions.shape), np.empty(len(positions), np.int64)
+            self._prepare(len(positions))
+        self._known_labels = None
+        cost, changed = self._assign(positions)
+        return Tally(tuple(self.sizes.tolist()), cost, 0 if is_first else changed)
 
     def centres(self) -> Magnets:
-        centre_of = np.mean if self._objective.update == "mean" else np.median
-        centres = list(self._magnets)
-        for magnet, cluster in enumerate(self.clusters()):
-            if len(cluster):
-                centre = centre_of(np.asfortranarray(self._rows[cluster]), axis=0).tolist()
-                if not self._objective.metric.on_sphere:
-                    centres[magnet] = centre
-                elif any(centre):
-                    centres[magnet] = unit(centre)
-        return Magnets.of(centres)
+        centres = self._positions.copy()
+        if self._objective.update == "median":
+            for magnet, cluster in enumerate(self.clusters()):
+                if len(cluster):
+                    centres[magnet] = np.median(self._table.part(cluster), axis=0)
+        else:
+            _write_means(self.sums, self.sizes, centres)
+        if self._objective.metric.on_sphere:
+            scale_to_unit(read_only(centres), centres)
+            stays = (self.sizes == 0) | np.isnan(centres[:, 0])
+            centres[stays] = self._positions[stays]
+        return Magnets(centres.tobytes(), self._table.width)
 
     def farthest(self) -> tuple[int, float]:
-        row = int(self._nearest.argmax())
-        return row, float(self._nearest[row])
+        return scan.farthest(self._table, self._objective, self._positions)
 
     def worth(self) -> Worth:
-        costs = self._cost(self._nearest)
-        shares = costs, self._cost(self._second) - costs
-        return Worth(*(np.bincount(self._labels, w, len(self._magnets)).tolist() for w in shares))
+        return scan.worth(self._table, self._objective, self._positions)
 
     def labels(self) -> Array:
-        return self._labels
+        if self._known_labels is None:
+            self._known_labels = self._labels_in_row_order()
+        return self._known_labels
 
     def clusters(self) -> list[Array]:
-        sizes = np.bincount(self._labels, minlength=len(self._magnets))
-        return np.split(np.argsort(self._labels, kind="stable"), sizes.cumsum()[:-1])
+        rows = members(self.labels(), self.sizes)
+        return [rows[a:b] for a, b in pairwise(accumulate(self.sizes.tolist(), initial=0))]
+
+
+def positions_of(magnets: Magnets, width: int) -> Array:
+    if magnets.width != width or not magnets.packed:  # kernels check no bounds
+        raise ValueError(f"The points need at least one magnet of length {width}.")
+    return np.ndarray((len(magnets.packed) // (8 * width), width), np.float64, magnets.packed)
+
+
+@lean_kernel
+def _write_means(sums: Array, sizes: Array, means: Array) -> None:
+    for magnet in range(len(sums)):
+        for column in range(sums.shape[1] if sizes[magnet] else 0):
+            means[magnet, column] = sums[magnet, column] / sizes[magnet]

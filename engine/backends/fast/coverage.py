@@ -8,7 +8,7 @@ import numpy as np
 
 from engine.backends.fast.jit import lean_kernel
 from engine.backends.fast.threads import in_chunks
-from engine.backends.fast.tiles import Array, fill_tile, tile_separations
+from engine.backends.fast.tiles import Array, fill_tile, fixed_width, tile_separations
 from engine.backends.fast.vectors import LANES, load, repeat, store, total
 from engine.magnets import Point
 from engine.metrics import Objective
@@ -21,7 +21,9 @@ CHUNK_VALUES = 1 << 17
 class Coverage:
     def __init__(self, rows: Array, objective: Objective) -> None:
         self._rows = rows
-        self._cover, self._draw, self._costs = _kernels(objective.metric.term, objective.cost)
+        self._cover, self._draw, self._costs = _kernels(
+            objective.metric.term, objective.cost, fixed_width(rows.shape[1])
+        )
         stretches = -(-len(rows) // STRETCH)
         self._separations = np.full(stretches * STRETCH, np.inf)
         self._separations[len(rows) :] = 0  # spare lanes cost nothing
@@ -60,7 +62,7 @@ class Coverage:
 
 
 @cache
-def _kernels(term: Any, cost: Any) -> tuple[Callable[..., Any], ...]:
+def _kernels(term: Any, cost: Any, fixed: int) -> tuple[Callable[..., Any], ...]:
     @lean_kernel
     def cover(
         rows: Array,
@@ -74,14 +76,15 @@ def _kernels(term: Any, cost: Any) -> tuple[Callable[..., Any], ...]:
         sums: Array,
     ) -> None:
         """Each stretch's cost if each magnet alone were added; with `keep`, it is added."""
+        width = fixed or rows.shape[1]
         for stretch in range(start, stop):
             for magnet in range(len(magnets)):
                 store(sums, magnet * LANES, repeat(0.0, LANES))
             for first in range(stretch * STRETCH, (stretch + 1) * STRETCH, LANES):
-                fill_tile(rows, first, tile)
+                fill_tile(rows, first, tile, width)
                 so_far = load(separations, first, LANES)
                 for magnet in range(len(magnets)):
-                    new = min(so_far, tile_separations(term, tile, magnets, magnet, rows.shape[1]))
+                    new = min(so_far, tile_separations(term, tile, magnets, magnet, width))
                     store(sums, magnet * LANES, load(sums, magnet * LANES, LANES) + cost(new))
                     if keep:
                         store(separations, first, new)

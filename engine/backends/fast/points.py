@@ -1,30 +1,48 @@
-"""Checked data for the kernels."""
+"""Checked data, with the index that suits its width."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from engine.backends.fast.assignment import Assignment
+from engine.backends.fast import scan
+from engine.backends.fast.assignment import Assignment, positions_of
+from engine.backends.fast.boxes import Boxes
+from engine.backends.fast.codes import Frame
 from engine.backends.fast.coverage import Coverage
+from engine.backends.fast.pruning import PruningAssignment
+from engine.backends.fast.screen import ScreenAssignment, screen_labels
 from engine.backends.fast.table import Table
-from engine.backends.fast.tiles import Array
+from engine.backends.fast.threads import Once
+from engine.backends.fast.tiles import NARROW, Array
 from engine.magnets import Magnets, Point
 from engine.metrics import Objective
 
 
-class Points:
-    def __init__(self, table: Any, objective: Objective) -> None:
-        self.objective = objective
-        self._table = Table(table, objective.metric.on_sphere)
-        self._table.check()
-        self.count, self.width = self._table.count, self._table.width
-        self._rows = self._table.whole()
+def load(data: Any, objective: Objective) -> "Points":
+    table = Table(data, objective.metric.on_sphere)
+    return NarrowPoints(table, objective) if table.width <= NARROW else WidePoints(table, objective)
+
+
+def label(data: Any, objective: Objective, magnets: Magnets) -> Array:
+    return _labels(Table(data, objective.metric.on_sphere), objective, magnets)
+
+
+def _labels(table: Table, objective: Objective, magnets: Magnets) -> Array:
+    """One pass with no index, which would cost more than it saved."""
+    labels = scan.labels if table.width <= NARROW else screen_labels
+    return labels(table, objective, positions_of(magnets, table.width))
+
+
+class _Points:
+    def __init__(self, table: Table, objective: Objective) -> None:
+        self._table, self.objective = table, objective
+        self.count, self.width = table.count, table.width
 
     def rows(self, indices: Sequence[int]) -> list[Point]:
         return list(map(tuple, self._table.part(list(indices)).tolist()))
 
     def distinct(self, at_most: int) -> int:
         seen: set[bytes] = set()
-        start, size = 0, 2 * at_most
+        start, size = 0, min(2 * at_most, self._table.chunk_rows)
         while start < self.count and len(seen) < at_most:
             part = self._table.part(slice(start, start + size)) + 0.0  # -0.0 is 0.0
             seen.update(part.view(f"V{8 * self.width}").ravel().tolist())
@@ -32,12 +50,36 @@ class Points:
         return min(len(seen), at_most)
 
     def labels(self, magnets: Magnets) -> Array:
-        assignment = self.assignment()
-        assignment.assign(magnets)
-        return assignment.labels()
+        return _labels(self._table, self.objective, magnets)
+
+
+class NarrowPoints(_Points):
+    def __init__(self, table: Table, objective: Objective) -> None:
+        super().__init__(table, objective)
+        table.check()
+        self._boxes = Once(lambda: Boxes(table))
 
     def assignment(self) -> Assignment:
-        return Assignment(self._rows, self.objective)
+        return PruningAssignment(self._table, self.objective, self._boxes.get())
+
+    def coverage(self) -> Coverage:
+        return Coverage(self._table.whole(), self.objective)
+
+
+class WidePoints(_Points):
+    """The codes are made at once, since the pass that checks the values can write them too."""
+
+    def __init__(self, table: Table, objective: Objective) -> None:
+        super().__init__(table, objective)
+        self._rows = table.whole()
+        self._frame = Frame(table, objective.metric.term)
+        self._coded = self._frame.encode_all(self._rows)
+
+    def assignment(self) -> Assignment:
+        return ScreenAssignment(self._table, self.objective, self._rows, self._frame, self._coded)
 
     def coverage(self) -> Coverage:
         return Coverage(self._rows, self.objective)
+
+
+Points = NarrowPoints | WidePoints

@@ -20,7 +20,7 @@ class Table:
         self._on_sphere = on_sphere
         self.count: int = self._values.shape[0]
         self.width: int = self._values.shape[1]
-        self.chunk_rows = max(1, CHUNK_VALUES // self.width)
+        self.chunk_rows = math.ceil(CHUNK_VALUES / self.width / 64) * 64  # whole blocks of any kind
 
     def check(self) -> None:
         in_chunks(self._check_rows, self.count, self.chunk_rows)
@@ -30,9 +30,20 @@ class Table:
         part = _plain(self._values[rows])
         if self._on_sphere:
             units = np.empty(part.shape)
-            scale_to_unit(part, units)
+            if not scale_to_unit(part, units):
+                self.reject()
             return read_only(units)
         return part
+
+    def sorted_sample(self, size: int) -> Array:
+        """[column, rank] of about `size` evenly spaced rows, which must be usable."""
+        # An odd stride is less likely to fall in step with a grid or a picture.
+        sample = self.part(slice(None, None, self.count // size | 1))
+        if _count_unusable(sample.ravel()):
+            self.reject()
+        columns = sample.T.copy()
+        columns.sort()
+        return columns
 
     def whole(self) -> Array:
         values = self._values
@@ -47,8 +58,7 @@ class Table:
         return read_only(rows)
 
     def _check_rows(self, start: int, stop: int) -> None:
-        part = _plain(self._values[start:stop])
-        if _count_unusable(part.ravel()) or (self._on_sphere and _count_zero_rows(part)):
+        if _count_unusable(self.part(slice(start, stop)).ravel()):
             self.reject()
 
     def reject(self) -> None:
@@ -105,20 +115,9 @@ def _count_unusable(values: Array) -> int:
 
 
 @lean_kernel
-def _count_zero_rows(rows: Array) -> int:
-    count = 0
-    for row in range(len(rows)):
-        column = 0
-        while column < rows.shape[1] and rows[row, column] == 0:
-            column += 1
-        count += column == rows.shape[1]
-    return count
-
-
-@lean_kernel
-def scale_to_unit(rows: Array, units: Array) -> None:
-    """`metrics.unit` for each row, operation for operation."""
-    width = rows.shape[1]
+def scale_to_unit(rows: Array, units: Array) -> bool:
+    """`metrics.unit` for each row, operation for operation. Says whether every row is usable."""
+    width, is_usable = rows.shape[1], True
     for row in range(len(rows)):
         largest = 0.0
         for column in range(width):
@@ -131,3 +130,5 @@ def scale_to_unit(rows: Array, units: Array) -> None:
         length = math.sqrt(squares)
         for column in range(width):
             units[row, column] /= length
+        is_usable &= largest <= LARGEST_VALUE and length > 0  # zeros and gaps make it NaN
+    return is_usable

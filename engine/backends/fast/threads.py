@@ -8,11 +8,13 @@ import os
 from collections.abc import Callable
 from queue import SimpleQueue
 from threading import Lock, Thread
-from typing import Any, TypeVar
+from time import perf_counter
+from typing import Any, Generic, TypeVar
 
 import numba
 
 Result = TypeVar("Result")
+WORTH_SHARING = 100e-6  # seconds
 
 
 def in_chunks(task: Callable[[int, int], Result], count: int, size: int) -> list[Result]:
@@ -22,6 +24,38 @@ def in_chunks(task: Callable[[int, int], Result], count: int, size: int) -> list
     job = _Job(task, count, size)
     _pool.offer(job, helpers=min(thread_count(), len(job.results)) - 1)
     return job.finish()
+
+
+class Pace:
+    """For work that is repeated: it uses helpers only if the last round was worth waking them."""
+
+    def __init__(self) -> None:
+        self._is_long = True
+
+    def each(self, task: Callable[[int], Result], count: int) -> list[Result]:
+        began = perf_counter()
+        if self._is_long:
+            results = in_chunks(lambda chunk, _: task(chunk), count, 1)
+        else:
+            results = [task(chunk) for chunk in range(count)]
+        self._is_long = perf_counter() - began > WORTH_SHARING
+        return results
+
+
+class Once(Generic[Result]):
+    """A value made on first use, by one thread while the others wait."""
+
+    def __init__(self, make: Callable[[], Result]) -> None:
+        self._make = make
+        self._made: list[Result] = []
+        self._locks: dict[int, Lock] = {}
+
+    def get(self) -> Result:
+        # A lock for each process: one inherited through a fork might be held for ever.
+        with self._locks.setdefault(os.getpid(), Lock()):
+            if not self._made:
+                self._made.append(self._make())
+        return self._made[0]
 
 
 def thread_count() -> int:

@@ -3,17 +3,29 @@
 Each lane then adds its terms in column order, and gets the textbook's separation bit for bit.
 """
 
+import math
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import types
 from numpy.typing import NDArray
 
 from engine import metrics
 from engine.backends.fast.jit import inline
-from engine.backends.fast.vectors import LANES, Code, Vector, load, primitive, repeat, store
+from engine.backends.fast.vectors import (
+    LANES,
+    Code,
+    Vector,
+    load,
+    load_some,
+    primitive,
+    store,
+    total,
+)
 
 Array = NDArray[Any]
+NARROW = 3  # up to this many columns, kernels are compiled for the very width
 _DOUBLES = Vector(types.float64, LANES)
 
 for _function in {
@@ -64,9 +76,8 @@ def _turn_square(code: Code) -> None:
 
 
 @inline
-def fill_tile(rows: Array, first: int, tile: Array) -> None:
+def fill_tile(rows: Array, first: int, tile: Array, width: int) -> None:
     """tile[column, lane] = rows[first + lane, column]"""
-    width = rows.shape[1]
     if width < LANES:
         for column in range(width):
             store(tile, column * LANES, read_column(rows, first, column))
@@ -77,7 +88,30 @@ def fill_tile(rows: Array, first: int, tile: Array) -> None:
 
 @inline
 def tile_separations(term: Any, tile: Array, magnets: Array, magnet: int, width: int) -> Any:
-    separations = repeat(0.0, LANES)
-    for column in range(width):
+    separations = term(load(tile, 0, LANES) - magnets[magnet, 0])
+    for column in range(1, width):
         separations += term(load(tile, column * LANES, LANES) - magnets[magnet, column])
     return separations
+
+
+@inline
+def row_separation(term: Any, rows: Array, row: int, magnets: Array, magnet: int) -> Any:
+    """One pair, with the lanes along the columns: the textbook's terms in another order."""
+    width = rows.shape[1]
+    point, position, whole = row * width, magnet * width, (width - 1) & -LANES
+    tail = load_some(rows, point + whole, width - whole)
+    terms = term(tail - load_some(magnets, position + whole, width - whole))
+    for column in range(0, whole, LANES):
+        terms += term(load(rows, point + column, LANES) - load(magnets, position + column, LANES))
+    return total(terms)
+
+
+def fixed_width(width: int) -> int:
+    """The width to compile a kernel for, or 0 for one that takes any."""
+    return width if width <= NARROW else 0
+
+
+def aligned(shape: tuple[int, ...], dtype: Any) -> Array:
+    """An empty array that starts on a cache line, so that no vector straddles two."""
+    space = np.empty(math.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)
+    return np.ndarray(shape, dtype, space, -space.ctypes.data % 64)

@@ -205,6 +205,12 @@ def load(code: Code) -> Any:
     return code.builder.load(code.address(0, code.integer(1), code.result.llvm), align=1)
 
 
+@primitive(lambda array, at: array.dtype)
+def item(code: Code) -> Any:
+    """item(array, at): one value, with no test for a negative index."""
+    return code.builder.load(code.builder.gep(code.array(0).data, [code.integer(1)]))
+
+
 @primitive(lambda array, at, vector: types.void)
 def store(code: Code) -> None:
     """store(array, at, vector): converted to the array's type, unchecked."""
@@ -269,3 +275,37 @@ def prefetch(code: Code) -> None:
     """prefetch(array, at): ask for a cache line that will be read soon. Any offset is safe."""
     address = code.address(0, code.integer(1), ir.IntType(8))
     code.call("llvm.prefetch.p0", ir.VoidType(), address, _I32(0), _I32(3), _I32(1))
+
+
+@primitive(lambda array, at, count: Vector(array.dtype, LANES))
+def load_some(code: Code) -> Any:
+    """load_some(array, at, count): at most LANES values, and zeros in the lanes past `count`."""
+    kind, lanes = code.result, Vector(types.int64, LANES)
+    mask = code.compare("<", lanes, lanes.llvm(list(range(LANES))), code.vector(2, lanes))
+    address = code.address(0, code.integer(1), kind.llvm)
+    name = f"llvm.masked.load.{_suffix(kind)}.p0"
+    return code.call(name, kind.llvm, address, _I32(1), mask, kind.llvm(None))
+
+
+def _as_pairs(code: Code, argument: int) -> Any:
+    halves = ir.VectorType(ir.IntType(16), 2 * code.result.lanes)
+    return code.builder.bitcast(code.vector(argument, code.result), halves)
+
+
+@primitive(_vector_among)
+def pair_dot(code: Code) -> Any:
+    """pair_dot(a, b): each int32 lane holds two int16, and becomes a0 * b0 + a1 * b1.
+
+    It is spelled the way that LLVM recognises as one instruction on x86.
+    """
+    count = 2 * code.result.lanes
+    wide = (code.builder.sext(_as_pairs(code, n), ir.VectorType(_I32, count)) for n in (0, 1))
+    products = code.builder.mul(*wide)
+    return code.builder.add(*(code.shuffle(products, products, range(n, count, 2)) for n in (0, 1)))
+
+
+@primitive(_vector_among)
+def pair_min(code: Code) -> Any:
+    """pair_min(a, b): the lesser of each int16, where each int32 lane holds two."""
+    lesser = code.combine(min, code.result, _as_pairs(code, 0), _as_pairs(code, 1))
+    return code.builder.bitcast(lesser, code.result.llvm)

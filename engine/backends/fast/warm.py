@@ -2,14 +2,14 @@
 
 import numpy as np
 
-from engine.backends.fast.points import Points
+from engine.backends.fast.points import load
 from engine.magnets import Magnets
 from engine.metrics import Objective
 
 
 def warm_up(objective: Objective, width: int) -> None:
     """Run every kernel that float64 data of this width needs under this objective."""
-    points = Points(np.random.default_rng(0).normal(size=(64, width)), objective)
+    points = load(np.random.default_rng(0).normal(size=(64, width)), objective)
     magnets = Magnets.of(points.rows([0, 1]))
     points.labels(magnets)
 

@@ -1,0 +1,179 @@
+"""The index for many columns: the points rounded to 16-bit integers, in blocks of lanes.
+
+A quarter of the bytes and twice the products of an instruction make it far quicker to screen
+magnets with these than to measure them. A point's *score* for a magnet is
+
+    offset of the magnet - (overlap of their codes + error) * scale of point * scale of magnet
+
+Euclidean: each row is scaled to length LONGEST, the overlap is the dot product, and the offset is
+half the magnet's squared length. Manhattan: each column has a step of its own, the overlap is the
+sum of the lesser values, and the offset is half the magnet's sum, as |a - b| = a + b - 2 min(a, b).
+Either way the score is half the separation less what is the same for every magnet, too low by
+at most twice the error term. A row that codes cannot hold has an infinite scale.
+"""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.backends.fast.jit import inline, lean_kernel
+from engine.backends.fast.table import Table
+from engine.backends.fast.threads import in_chunks
+from engine.backends.fast.tiles import Array, aligned, fill_tile
+from engine.backends.fast.vectors import (
+    LANES,
+    REGISTER_BYTES,
+    bits,
+    convert,
+    load,
+    multiply_add,
+    prefetch,
+    repeat,
+    store,
+    where,
+)
+from engine.metrics import absolute, square
+from engine.rows import LARGEST_VALUE
+
+BLOCK = REGISTER_BYTES // 2  # two registers of 32-bit lanes
+LONGEST = 32_000
+# Lengths, relative to the data's spread, whose products float32 holds with room to spare.
+SHORTEST_ROW, LONGEST_ROW = 1e-12, 1e15
+LARGEST_OFFSET = 1e37
+
+
+class Coded(NamedTuple):
+    codes: Array  # [block, pair of columns, lane], two int16 in each int32
+    scales: Array
+    offsets: Array  # of magnets only
+
+
+class Frame:
+    """How values become codes. It is fitted to a sample: a poor fit costs only time."""
+
+    def __init__(self, table: Table, term: Any) -> None:
+        sample, width = table.sorted_sample(63), table.width
+        self._table, self.pairs = table, (width + 1) // 2
+        self.is_dot = term is not absolute
+        self._encode = _encode_kernel(self.is_dot)
+        # Values that occur, so that whole numbers stay whole when it is subtracted.
+        self.origin = sample[:, sample.shape[1] // 2].copy()
+        spreads = np.maximum(sample[:, -1] - self.origin, self.origin - sample[:, 0])
+        spread = max(float(spreads.sum()) / width, 1e-150)
+        weights = np.zeros(2 * self.pairs, np.int16)
+        if self.is_dot:
+            self._gains = np.full(width, 1 / spread)
+            # Rounding moves a row by at most sqrt(width) / 2; 1024 covers float32's own rounding.
+            error = LONGEST * math.sqrt(width) + width / 4 + 1024
+            underflow = 1e-300 / spread / spread
+        else:
+            weight = max(1, 8192 // width)  # their sum times LONGEST must fit an int32
+            weights[:width] = np.ceil(np.maximum(spreads / spread, 1) * weight)
+            self._gains = LONGEST * weight / (3 * spread) / weights[:width]
+            error, underflow = 0.52 * int(weights.sum()) + 2, 0.0
+        self.weights = weights.view(np.int32)
+        self.error = math.ceil(error)
+        # The textbook's own rounding grows with a point's squared length.
+        rounding = LONGEST**2 * (width + 4) * 2.0**-50 if self.is_dot else 0.0
+        can_screen = term in (square, absolute) and width <= 30_000
+        self.slack = np.array([2 * self.error, rounding, underflow if can_screen else math.inf])
+
+    def empty(self, count: int, lanes: int, has_offsets: bool = False) -> Coded:
+        blocks = math.ceil(count / lanes)
+        return Coded(
+            aligned((blocks, self.pairs, lanes), np.int32),
+            np.empty(blocks * lanes, np.float32),
+            np.empty(blocks * lanes * has_offsets, np.float32),
+        )
+
+    def encode(self, rows: Array, coded: Coded, tile: Array | None = None) -> bool:
+        """Write the rows' codes, and say whether every value is usable."""
+        tile = self.tile() if tile is None else tile
+        return self._encode(rows, self.origin, self._gains, self.weights, tile, *coded)
+
+    def tile(self) -> Array:
+        return np.zeros((2 * self.pairs, LANES))
+
+    def encode_all(self, rows: Array) -> Coded:
+        """The one pass over the data checks it too."""
+        coded = self.empty(len(rows), BLOCK)
+
+        def encode(start: int, stop: int) -> None:
+            codes = coded.codes[start // BLOCK : math.ceil(stop / BLOCK)]
+            if not self.encode(rows[start:stop], Coded(codes, coded.scales[start:], coded.offsets)):
+                self._table.reject()
+
+        in_chunks(encode, len(rows), self._table.chunk_rows)
+        return coded
+
+
+@cache
+def _encode_kernel(is_dot: bool) -> Callable[..., bool]:
+    @lean_kernel
+    def encode(
+        rows: Array,
+        origin: Array,
+        gains: Array,
+        weights: Array,
+        tile: Array,
+        codes: Array,
+        scales: Array,
+        offsets: Array,
+    ) -> bool:
+        blocks, pairs, lanes = codes.shape
+        width, is_usable = rows.shape[1], True
+        for block in range(blocks):
+            for lane in range(0, lanes, LANES):
+                first = block * lanes + lane
+                fill_tile(rows, first, tile, width)
+                size = repeat(0.0, LANES)
+                fits = size == 0
+                for column in range(width):
+                    prefetch(rows, (first + 2 * LANES) * width + column * LANES)
+                    values = load(tile, column * LANES, LANES)
+                    fits &= abs(values) <= LARGEST_VALUE
+                    values = (values - origin[column]) * gains[column]
+                    store(tile, column * LANES, values)
+                    size = multiply_add(values, values, size) if is_dot else max(size, abs(values))
+                is_usable &= bits(fits) == (1 << LANES) - 1
+
+                if is_dot:
+                    length = max(math.sqrt(size), SHORTEST_ROW)
+                    is_held = fits & (length < LONGEST_ROW)
+                    scale, offset = length * (1 / LONGEST), size * 0.5
+                    stretch = where(is_held, LONGEST / length, 0)
+                else:  # a magnet past the range is as much farther from every point within it
+                    is_held = size <= (math.inf if len(offsets) else LONGEST)
+                    scale, offset = repeat(1.0, LANES), repeat(0.0, LANES)
+                    stretch = scale
+                    for column in range(width if len(offsets) else 0):
+                        values = load(tile, column * LANES, LANES)
+                        clipped = _clipped(values)
+                        weight = weights[column // 2] >> 16 * (column % 2) & 0xFFFF
+                        offset += (round(clipped) + abs(values - clipped)) * (0.5 * weight)
+                store(scales, first, where(is_held, scale, math.inf))
+                if len(offsets):
+                    store(offsets, first, min(offset, LARGEST_OFFSET))
+
+                for pair in range(pairs):
+                    low = _code(load(tile, 2 * pair * LANES, LANES) * stretch)
+                    high = _code(load(tile, (2 * pair + 1) * LANES, LANES) * stretch)
+                    store(
+                        codes, (block * pairs + pair) * lanes + lane, low & 0xFFFF | high * 0x10000
+                    )
+        return is_usable
+
+    return encode
+
+
+@inline
+def _clipped(values: Any) -> Any:
+    return min(max(values, -LONGEST), LONGEST)
+
+
+@inline
+def _code(values: Any) -> Any:
+    return convert(round(_clipped(values)), np.int32)

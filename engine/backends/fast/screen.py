@@ -1,0 +1,279 @@
+"""Assigns by screening the magnets with integer codes, and measuring only where in doubt."""
+
+import math
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from engine.backends.fast.assignment import Assignment
+from engine.backends.fast.codes import BLOCK, Coded, Frame
+from engine.backends.fast.jit import inline, lean_kernel
+from engine.backends.fast.ledger import ARRIVED, LEFT, Ledger, enter
+from engine.backends.fast.moments import is_quadratic
+from engine.backends.fast.table import Table
+from engine.backends.fast.threads import Pace, in_chunks
+from engine.backends.fast.tiles import Array, aligned, row_separation
+from engine.backends.fast.vectors import (
+    LANES,
+    bits,
+    convert,
+    item,
+    load,
+    lowest_bit,
+    multiply_add,
+    pair_dot,
+    pair_min,
+    prefetch,
+    repeat,
+    store,
+    where,
+)
+from engine.metrics import Objective
+
+GROUP = 4  # magnets whose overlaps are kept in registers
+BATCH = 256  # points screened while the rows wanted by the first of them arrive from memory
+CHUNK_WORK = 1 << 24
+NOBODY = -1
+
+
+class Desk(NamedTuple):
+    """One thread's notes on a batch."""
+
+    scores: Array  # [block, magnet, lane]
+    limits: Array  # a magnet that scores more than this cannot be the nearest
+    choices: Array  # the magnet with the least score, or NOBODY if that does not settle it
+    wanted: Array  # the points in doubt or changing sides
+
+    @classmethod
+    def for_magnets(cls, k: int) -> "Desk":
+        scores = aligned((BATCH // BLOCK, k + GROUP, BLOCK), np.float32)
+        return cls(scores, np.empty(BATCH, np.float32), *np.empty((2, BATCH), np.int32))
+
+
+class ScreenAssignment(Assignment):
+    def __init__(
+        self, table: Table, objective: Objective, rows: Array, frame: Frame, coded: Coded
+    ) -> None:
+        super().__init__(table, objective)
+        self._rows, self._frame, self._coded = rows, frame, coded
+        self._is_quadratic = is_quadratic(objective)
+        self._screen = _kernel_for(objective, frame)
+        self._labels = np.full(len(coded.scales), NOBODY, np.int32)
+        self._tile = frame.tile()
+        self._pace = Pace()
+
+    def _prepare(self, k: int) -> None:
+        count, width = self._rows.shape
+        # Each chunk has entries of its own, which must stay small beside the data.
+        chunks = min(count * (width + 16) * (k + 16) // CHUNK_WORK, count // (128 * k), 128)
+        self._chunks = max(2, chunks + chunks % 2)
+        self._chunk_rows = math.ceil(count / self._chunks / BATCH) * BATCH
+        self._coded_magnets = self._frame.empty(k, LANES, has_offsets=True)
+        self._ledger = Ledger(self._frame.origin, k, self._chunks)
+        self._desks: list[Desk] = []
+        self._is_new_ledger = True
+
+    def _assign(self, positions: Array) -> tuple[float, int]:
+        frame, ledger, desks, size = self._frame, self._ledger, self._desks, self._chunk_rows
+        frame.encode(positions, self._coded_magnets, self._tile)
+        shared = (
+            *(self._rows, self._coded.codes, self._coded.scales, positions, *self._coded_magnets),
+            *(frame.weights, frame.error, frame.slack),
+            *(self._labels, ledger.anchors, ledger.entries, self._is_new_ledger),
+        )
+
+        def screen(chunk: int) -> Any:
+            try:
+                desk = desks.pop()
+            except IndexError:
+                desk = Desk.for_magnets(len(positions))
+            result = self._screen(*shared, *desk, chunk, size)
+            desks.append(desk)
+            return result
+
+        costs, changes = zip(*self._pace.each(screen, self._chunks), strict=True)
+        self._is_new_ledger = False
+        squares = ledger.balance(self._rows, self._labels, positions, self.sums, self.sizes)
+        cost = self._objective.cost(squares) if self._is_quadratic else math.fsum(costs)
+        return cost, sum(changes)
+
+    def _labels_in_row_order(self) -> Array:
+        return self._labels[: len(self._rows)].copy()
+
+
+def screen_labels(table: Table, objective: Objective, magnets: Array) -> Array:
+    """Check and label the rows in one pass. Each chunk's codes are used while still in cache."""
+    frame = Frame(table, objective.metric.term)
+    screen = _kernel_for(objective, frame)
+    coded_magnets = frame.empty(len(magnets), LANES, has_offsets=True)
+    frame.encode(magnets, coded_magnets)
+    labels = np.empty(table.count + BLOCK, np.int32)
+    no_ledger = np.empty((0, 0)), np.empty((0, 0, 0, 0)), False
+
+    def label(start: int, stop: int) -> None:
+        rows, coded = table.part(slice(start, stop)), frame.empty(stop - start, BLOCK)
+        if not frame.encode(rows, coded):
+            table.reject()
+        screen(
+            *(rows, coded.codes, coded.scales, magnets, *coded_magnets),
+            *(frame.weights, frame.error, frame.slack, labels[start:], *no_ledger),
+            *(*Desk.for_magnets(len(magnets)), 0, len(rows)),
+        )
+
+    in_chunks(label, table.count, table.chunk_rows)
+    return labels[: table.count]
+
+
+def _kernel_for(objective: Objective, frame: Frame) -> Callable[..., Any]:
+    overlap = _dot if frame.is_dot else _weighted_least
+    return _screen_kernel(objective.metric.term, objective.cost, is_quadratic(objective), overlap)
+
+
+@cache
+def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Callable[..., Any]:
+    @lean_kernel
+    def screen(
+        rows: Array,
+        codes: Array,
+        scales: Array,
+        magnets: Array,
+        magnet_codes: Array,
+        magnet_scales: Array,
+        offsets: Array,
+        weights: Array,
+        error: int,
+        slack: Array,
+        labels: Array,
+        anchors: Array,
+        entries: Array,
+        is_new_ledger: bool,
+        scores: Array,
+        limits: Array,
+        choices: Array,
+        wanted: Array,
+        chunk: int,
+        size: int,
+    ) -> tuple[float, int]:
+        """Label a chunk and enter its changes in the ledger, if there is one.
+
+        Returns the cost, unless the ledger gives that, and how many labels changed. A score is
+        never too high, and too low by a known amount at most. So a magnet that scores above the
+        least score plus that amount is not the nearest, and the rest are measured in float64.
+        """
+        k, width = magnets.shape
+        pairs, has_ledger = codes.shape[1], len(entries) > 0
+        stop = min((chunk + 1) * size, len(rows))
+        chunk_cost, changed = 0.0, 0
+        for start in range(chunk * size, stop, BATCH):
+            count = 0
+            for first in range(start, min(start + BATCH, stop), BLOCK):
+                scale, own_scores = load(scales, first, BLOCK), scores[(first - start) // BLOCK]
+                far = repeat(np.float32(math.inf), BLOCK)
+                race = far, far, far, repeat(np.int32(0), BLOCK)
+                for magnet in range(0, k, GROUP):
+                    a = b = c = d = repeat(np.int32(error), BLOCK)
+                    at = magnet // LANES * pairs * LANES + magnet % LANES
+                    for pair in range(pairs):
+                        prefetch(codes, first * pairs + pair * BLOCK + 1024)
+                        points = load(codes, first * pairs + pair * BLOCK, BLOCK)
+                        a += overlap(points, item(magnet_codes, at), weights[pair])
+                        b += overlap(points, item(magnet_codes, at + 1), weights[pair])
+                        c += overlap(points, item(magnet_codes, at + 2), weights[pair])
+                        d += overlap(points, item(magnet_codes, at + 3), weights[pair])
+                        at += LANES
+                    race = _run(race, a, magnet, scale, magnet_scales, offsets, own_scores)
+                    if magnet + 1 < k:
+                        race = _run(race, b, magnet + 1, scale, magnet_scales, offsets, own_scores)
+                    if magnet + 2 < k:
+                        race = _run(race, c, magnet + 2, scale, magnet_scales, offsets, own_scores)
+                    if magnet + 3 < k:
+                        race = _run(race, d, magnet + 3, scale, magnet_scales, offsets, own_scores)
+
+                best, second, best_scale, choice = race
+                limit = best + abs(best) * 2.0**-20 + slack[2]
+                limit += scale * (best_scale * slack[0] + scale * slack[1])
+                choice = where(second > limit, choice, NOBODY)
+                store(limits, first - start, limit)
+                store(choices, first - start, choice)
+                if not has_ledger:
+                    store(labels, first, choice)
+                lanes = bits((choice == NOBODY) | (choice != load(labels, first, BLOCK)))
+                lanes = (lanes | -np.int64(is_new_ledger)) & (1 << min(BLOCK, stop - first)) - 1
+                while lanes:
+                    row = first + lowest_bit(lanes)
+                    prefetch(rows, row * width)
+                    prefetch(rows, row * width + min(width - 1, LANES))
+                    wanted[np.uint64(count)] = row - start
+                    count, lanes = count + 1, lanes & lanes - 1
+
+            for place in range(count):
+                point = item(wanted, place)
+                row, new = start + point, item(choices, point)
+                if new == NOBODY:
+                    rivals = scores[point // BLOCK, :, point % BLOCK]
+                    new = _settle(term, rows, row, magnets, rivals, limits[point])
+                old = item(labels, row)
+                labels[np.uint64(row)] = new
+                changed += new != old
+                if has_ledger and (new != old or is_new_ledger):
+                    enter(rows, row, anchors, new, entries, 2 * chunk + ARRIVED)
+                    if not is_new_ledger:
+                        enter(rows, row, anchors, old, entries, 2 * chunk + LEFT)
+
+            if has_ledger and not quadratic:
+                batch_cost = 0.0
+                for row in range(start, min(start + BATCH, stop)):
+                    batch_cost += cost(row_separation(term, rows, row, magnets, item(labels, row)))
+                chunk_cost += batch_cost
+        return chunk_cost, changed
+
+    return screen
+
+
+@inline
+def _dot(points: Any, magnet: int, weight: int) -> Any:
+    return pair_dot(points, magnet)
+
+
+@inline
+def _weighted_least(points: Any, magnet: int, weight: int) -> Any:
+    return pair_dot(pair_min(points, magnet), weight)
+
+
+@inline
+def _run(
+    race: Any, overlap: Any, magnet: int, scale: Any, scales: Array, offsets: Array, scores: Array
+) -> Any:
+    """Score one magnet, and keep the least two scores, with the winner's scale and number."""
+    best, second, best_scale, choice = race
+    own_scale = item(scales, magnet)
+    score = multiply_add(convert(overlap, np.float32) * -own_scale, scale, item(offsets, magnet))
+    store(scores, magnet * BLOCK, score)
+    wins = score < best
+    second = min(second, max(score, best))
+    return min(score, best), second, where(wins, own_scale, best_scale), where(wins, magnet, choice)
+
+
+@inline
+def _settle(term: Any, rows: Array, row: int, magnets: Array, scores: Array, limit: float) -> int:
+    """The nearest of the magnets within the limit. Only a near tie needs the textbook's order."""
+    k, width = magnets.shape
+    nearest, best, second = 0, math.inf, math.inf
+    for magnet in range(k):
+        if not scores[magnet] > limit:  # NaN rules nothing out
+            separation = row_separation(term, rows, row, magnets, magnet)
+            nearest = magnet if separation < best else nearest
+            best, second = min(best, separation), min(second, max(best, separation))
+    if second > best * (1 + width * 2.0**-50):
+        return nearest
+    best = math.inf
+    for magnet in range(k):
+        if not scores[magnet] > limit:
+            separation = 0.0
+            for column in range(width):
+                separation += term(rows[row, column] - magnets[magnet, column])
+            if separation < best:
+                nearest, best = magnet, separation
+    return nearest

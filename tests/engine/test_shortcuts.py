@@ -1,0 +1,82 @@
+"""The fast back end's shortcuts against the oracle, on data large enough to take them."""
+
+import numpy as np
+import pytest
+
+from engine import KMeans, backends
+from engine.magnets import Magnets
+from engine.settings import Settings
+from tests.engine import oracle
+
+every_objective = pytest.mark.parametrize(("metric", "update", "squared"), oracle.OBJECTIVES)
+
+
+def check_run(rows, k, moves, metric="euclidean", update="mean", squared=True, init="random"):
+    model = KMeans(k, moves, metric, update, init, 0, squared, backend="fast")
+    labels = oracle.check_steps(rows, model.steps(rows), metric, update, squared)
+    clusters, _ = model.fit(rows)
+    assert np.array_equal(model.labels, labels)
+    assert np.array_equal(model.predict(rows), labels)
+    assert np.array_equal(np.concatenate(clusters), np.argsort(labels, kind="stable"))
+
+
+@every_objective
+@pytest.mark.parametrize("kind", oracle.AWKWARD)
+@pytest.mark.parametrize(("count", "width", "k"), [(9001, 2, 7), (5003, 3, 11), (1501, 21, 10)])
+def test_shortcuts_change_no_step(kind, count, width, k, metric, update, squared):
+    check_run(oracle.awkward(kind, count, width), k, 4, metric, update, squared)
+
+
+@pytest.mark.parametrize("update", ["mean", "median"])
+@pytest.mark.parametrize("width", [1, 2, 4])
+def test_many_chunks_add_up(width, update):
+    rows = oracle.awkward("blobs", 270_001, width)
+    check_run(rows, 3, 2, update=update, squared=update == "mean", init="k-means++")
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize(("width", "k"), [(2, 300), (8, 300), (16, 1), (700, 5)])
+def test_many_magnets_or_columns_change_no_step(metric, width, k):
+    check_run(oracle.awkward("blobs", 900, width), k, 3, metric)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize("width", [1, 2, 3, 4, 33])
+@pytest.mark.parametrize("scale", [1e-170, 1e-160, 1e-30, 1, 1e100])
+def test_points_a_hair_from_a_border_get_the_textbooks_side(metric, width, scale):
+    random = np.random.default_rng(width)
+    magnets = random.normal(size=(6, width))
+    pairs = magnets[random.integers(6, size=(2, 4000))]
+    hairs = random.normal(size=(4000, width)) * 10.0 ** random.integers(-17, -2, size=(4000, 1))
+    rows = (pairs.mean(axis=0) + hairs) * scale
+    points = backends.load(rows, Settings(metric=metric).objective, "fast", 6)
+    assignment = points.assignment()
+    for reach in (1, 1e3, 1e17, 1e30):  # from afar, rounding makes every magnet tie
+        placed = magnets * scale + np.eye(1, width) * (reach - 1) * scale
+        assignment.assign(Magnets.of(placed))
+        wanted = oracle.separations(rows, placed, metric).argmin(axis=1)
+        assert np.array_equal(assignment.labels(), wanted)
+        assert np.array_equal(points.labels(Magnets.of(placed)), wanted)
+
+
+@pytest.mark.parametrize("width", [2, 6])
+def test_a_far_point_leaves_no_trace_in_a_cluster_that_it_passed_through(width):
+    rows = oracle.awkward("blobs", 500, width)
+    rows[7] = 1e25
+    assignment = backends.load(rows, Settings().objective, "fast", 2).assignment()
+    assignment.assign(Magnets.of([rows[0], -rows[7]]))
+    tally = assignment.assign(Magnets.of([rows[0], rows[7]]))
+    others = np.delete(rows, 7, axis=0)
+    assert tally.cost == pytest.approx(((others - rows[0]) ** 2).sum(), rel=1e-12)
+    np.testing.assert_allclose(assignment.centres(), [others.mean(axis=0), rows[7]], rtol=1e-12)
+
+
+@pytest.mark.parametrize("width", [2, 6])
+def test_a_magnets_worth_is_what_its_removal_would_cost(backend, width):
+    rows = oracle.awkward("blobs", 333, width)
+    assignment = backends.load(rows, Settings().objective, backend, 4).assignment()
+    cost = assignment.assign(Magnets.of(rows[:4])).cost
+    without = [np.delete(rows[:4], magnet, axis=0) for magnet in range(4)]
+    rises = [oracle.assign(rows, others, "euclidean", True)[1] - cost for others in without]
+    assert assignment.worth().losses == pytest.approx(rises)
+    assert sum(assignment.worth().costs) == pytest.approx(cost)
