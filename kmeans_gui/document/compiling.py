@@ -8,6 +8,7 @@ import atexit
 import subprocess
 import sys
 import threading
+from importlib import import_module
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,12 +21,13 @@ WAITING = "Compiling the fast engine. This happens once"
 
 
 class Kernels(NamedTuple):
-    """Those of one objective for data of one width. With no metric, the raster's."""
+    """Those of one objective for data of one width. Or those of a module with `warm_up()`."""
 
     metric: str = ""
     update: str = "mean"
     squared: int = 1
     width: int = 2
+    module: str = ""
 
     @classmethod
     def of(cls, settings: Settings, width: int) -> "Kernels":
@@ -37,12 +39,10 @@ class Kernels(NamedTuple):
 
             warm_up(Objective(METRICS[self.metric], self.update, bool(self.squared)), self.width)
         else:
-            from kmeans_gui.document import raster
-
-            raster.warm_up()
+            import_module(self.module).warm_up()
 
 
-RASTER = Kernels()
+RASTER = Kernels(module="kmeans_gui.document.raster")
 _loaded: set[Kernels] = set()
 _children: dict[tuple[Kernels, ...], "subprocess.Popen[bytes]"] = {}
 
@@ -113,5 +113,5 @@ def _child(*kernels: Kernels) -> "subprocess.Popen[bytes]":
 
 if __name__ == "__main__":
     for argument in sys.argv[1:]:
-        metric, update, squared, width = argument.split(",")
-        Kernels(metric, update, int(squared), int(width)).warm_up()
+        metric, update, squared, width, module = argument.split(",")
+        Kernels(metric, update, int(squared), int(width), module).warm_up()
