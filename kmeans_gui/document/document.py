@@ -55,6 +55,10 @@ class Document:
         self._gesture, self._landmark = gesture, None
         return None
 
+    def adjust(self, plan: Plan) -> None:
+        """For what is not worth an undo of its own, such as which run or rows are selected."""
+        self.history = replace(self.history, present=replace(self.history.present, plan=plan))
+
     def go(self, cursor: Cursor) -> None:
         self.history = replace(self.history, present=replace(self.history.present, cursor=cursor))
         self._landmark = None

@@ -1,6 +1,7 @@
 """Everything that the window shows at one moment, computed from the plan."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -9,12 +10,15 @@ from engine.step import Kind, Step
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.table import Floats
 from kmeans_gui.document.chart import Chart
+from kmeans_gui.document.matrix import Matrix
 from kmeans_gui.document.membership import Inks
 from kmeans_gui.document.moment import Moment
 from kmeans_gui.document.narration import Narration
+from kmeans_gui.document.picture import Picture
 from kmeans_gui.document.plan import Plan, Recipe
 from kmeans_gui.document.scene import Scene
 from kmeans_gui.document.timeline import Entry
+from kmeans_gui.document.viewing import Viewpoint
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +29,13 @@ class RunFrame:
     narration: Narration
     entry: Entry | None = None  # the step shown
     coming: Entry | None = None
-    labels: Inks | None = None  # each point's magnet, once points have been assigned
     problem: str | None = None  # why there is no run
     is_refined: bool = False
+
+    @property
+    def labels(self) -> Inks | None:
+        """Each point's magnet, once they have been assigned."""
+        return self.scene.labels
 
     @property
     def k(self) -> int:
@@ -40,8 +48,16 @@ class RunFrame:
         return self.recipe.start is not None and not (self.entry and self.entry.step.sizes)
 
     @property
+    def has_room_for_edits(self) -> bool:
+        """Whether a place in the view means a place for a magnet."""
+        projection = self.scene.projection
+        return projection.is_linear and projection.kind != "separating"
+
+    @property
     def is_editable(self) -> bool:
         """A drawn start must be whole before the run can go on from an edit."""
+        if not self.has_room_for_edits:
+            return False
         if self.is_placing_by_hand:
             return True
         return self.entry is not None and len(self.entry.step.centroids) == self.k
@@ -69,6 +85,12 @@ class Frame:
     runs: tuple[RunFrame, ...]
     chart: Chart
     outline: Outline
+    matrix: Matrix | None = None
+    picture: Picture | None = None
+
+    @cached_property
+    def view(self) -> Viewpoint:
+        return self.plan.view.within(self.dataset)
 
     @property
     def run(self) -> RunFrame:
@@ -85,7 +107,12 @@ class Frame:
 
     def can_show(self, layer: str) -> bool:
         scene = self.run.scene
-        return {"regions": scene.projection.is_faithful, "shapes": scene.has_dots}.get(layer, True)
+        return {
+            "regions": scene.projection.is_faithful,
+            "trails": scene.projection.is_linear,
+            "shapes": scene.has_dots,
+            "arrows": self.view.kind in ("pca", "separating"),
+        }.get(layer, True)
 
     @property
     def step(self) -> Step[Floats] | None:

@@ -1,4 +1,4 @@
-"""What lies under the pointer: a point, and its distance to each of the nearest magnets."""
+"""What lies under the pointer: a point's row, and its distance to each of the nearest magnets."""
 
 from dataclasses import dataclass
 
@@ -6,6 +6,9 @@ import numpy as np
 
 from engine.metrics import unit
 from kmeans_gui.data.dataset import Dataset
+from kmeans_gui.data.table import Floats
+from kmeans_gui.data.texts import name_column
+from kmeans_gui.data.wording import counted, quoted
 from kmeans_gui.document.distances import distances
 from kmeans_gui.document.frame import RunFrame
 from kmeans_gui.document.geometry import XY
@@ -13,36 +16,69 @@ from kmeans_gui.document.numbers import readable
 from kmeans_gui.document.scene import Measure
 
 NEAR_MAGNETS = 3
-BLOCK = 1 << 17
+MOST_CELLS = 7
+LONGEST_CELL = 28
+BLOCK = 1 << 16
 
 
 @dataclass(frozen=True)
 class Hover:
     at: XY
     title: str
+    cells: list[tuple[str, str]]  # name and value
     measures: list[Measure]  # nearest first
+
+
+def point_near(xy: Floats, at: XY, radius: float) -> int | None:
+    def near(start: int) -> np.ndarray:
+        block = xy[start : start + BLOCK]
+        strip = np.flatnonzero(np.abs(block[:, 0] - at[0]) <= radius)
+        return np.asarray(start + strip[np.abs(block[strip, 1] - at[1]) <= radius])
+
+    close = np.concatenate([near(start) for start in range(0, len(xy) or 1, BLOCK)])
+    gaps = np.hypot(*(xy[close] - at).T)
+    return int(close[gaps.argmin()]) if len(close) and gaps.min() <= radius else None
 
 
 def hover(dataset: Dataset, run: RunFrame, at: XY, radius: float) -> Hover | None:
     scene = run.scene
-    xy = scene.projection.xy
-    near = np.concatenate(
-        [
-            start + np.flatnonzero(np.abs(xy[start : start + BLOCK, 0] - at[0]) <= radius)
-            for start in range(0, len(xy) or 1, BLOCK)
-        ]
-    )
-    gaps = np.hypot(*(xy[near] - at).T)
-    if not len(near) or gaps.min() > radius:
+    if (point := point_near(scene.projection.xy, at, radius)) is None:
         return None
-    row = int(near[gaps.argmin()])
-    place = float(xy[row, 0]), float(xy[row, 1])
+    x, y = scene.projection.xy[point].tolist()
     measures = []
     if run.entry:
-        point = dataset.points[row].tolist()
-        position = unit(point) if scene.metric.on_sphere else point
+        values = dataset.points[point].tolist()
+        position = unit(values) if scene.metric.on_sphere else values
         lengths = distances(scene.metric, position, np.asarray(run.entry.step.centroids))
         for magnet in np.argsort(lengths, kind="stable")[:NEAR_MAGNETS].tolist():
-            path = scene.path(place, tuple(scene.magnets[magnet]))
+            path = scene.path((x, y), tuple(scene.magnets[magnet]))
             measures.append(Measure(path, magnet, readable(lengths[magnet])))
-    return Hover(place, f"Row {dataset.kept[row] + 1:,}", measures)
+    row, names = int(dataset.kept[point]), name_column(dataset.table)
+    title = f"Row {row + 1:,}"
+    if names and (name := _short(names.cells([row])[0])):
+        title = f"{name} · {title.lower()}"
+    return Hover((x, y), title, _cells(dataset, run, row, names.name if names else None), measures)
+
+
+def _cells(dataset: Dataset, run: RunFrame, row: int, skipped: str | None) -> list[tuple[str, str]]:
+    """The columns on show come first. A bare pair of coordinates is on the axes already."""
+    columns, scene = dataset.table.columns, run.scene
+    if len(columns) <= 2 and scene.projection.is_faithful:
+        return []
+    on_show = {each.title for each in (*scene.projection.axes, scene.colour_key) if each}
+    others = [each for each in columns if each.name != skipped]
+    others.sort(key=lambda each: each.name not in on_show)
+    cells = []
+    for each in others[:MOST_CELLS]:
+        cell = each.cells([row])[0]
+        is_long = each.values is not None and len(cell) > 10 and np.isfinite(each.values[row])
+        text = readable(each.values[row], 5) if is_long and each.values is not None else cell
+        cells.append((_short(each.name), _short(text)))
+    if rest := len(others) - len(cells):
+        cells.append((f"and {counted(rest, 'more column')}", ""))
+    return cells
+
+
+def _short(text: str) -> str:
+    line = quoted(text)[1:-1]
+    return line if len(line) <= LONGEST_CELL else f"{line[: LONGEST_CELL - 1]}…"

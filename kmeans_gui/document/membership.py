@@ -7,11 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.backends.protocol import Points
-from engine.magnets import Magnets
+from engine.magnets import Magnets, Point
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.document.timeline import Entry
 
 Inks = NDArray[np.uint16]
+MOST_REMEMBERED = 1024
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +32,13 @@ class Labeller:
             assignment.assign(magnets)
             return np.asarray(assignment.labels()).astype(np.uint16)
 
-        self._labels = labels
+        @lru_cache(maxsize=MOST_REMEMBERED)
+        def nearest_point(magnet: Point) -> int:
+            coverage = points.coverage()
+            coverage.add(magnet)
+            return int(np.argmin(coverage.costs()))
+
+        self._labels, self.nearest_point = labels, nearest_point
 
     def membership(self, entries: list[Entry]) -> Membership:
         """As the last of the entries shows it. A move leaves the points as they were."""

@@ -12,13 +12,21 @@ from kmeans_gui.data.options import USUAL, Preparation
 from kmeans_gui.data.samples import SAMPLES
 from kmeans_gui.document.legend import Legend, without
 from kmeans_gui.document.moment import END, Moment
+from kmeans_gui.document.selection import Selection
 from kmeans_gui.document.sources import SampleSource, Source
+from kmeans_gui.document.viewing import Viewpoint
 
 NO_MAGNETS = Magnets(b"", 1)
 MOST_MAGNETS = 1_000
 MOST_PINS = 6
 LARGEST_SEED = 2**31 - 1
-LAYERS = {"regions": "Regions", "trails": "Trails", "pulls": "Pull lines", "shapes": "Shapes"}
+LAYERS = {
+    "regions": "Regions",
+    "trails": "Trails",
+    "pulls": "Pull lines",
+    "shapes": "Shapes",
+    "arrows": "Arrows",
+}
 # Runs side by side differ in method and start, and agree in these.
 SHARED_SETTINGS = ("k", "seed", "max_iterations")
 
@@ -103,6 +111,9 @@ class Plan:
     active: int = 0  # the run that the controls act on
     pins: tuple[Pin, ...] = ()
     layers: frozenset[str] = frozenset({"regions", "trails"})
+    view: Viewpoint = Viewpoint()  # noqa: RUF009 (immutable)
+    colour_by: str | None = None  # a column, in place of the clusters
+    selection: Selection | None = None
 
     @classmethod
     def opening(cls, **changes: Any) -> "Plan":
@@ -133,7 +144,8 @@ class Plan:
 
     def with_points(self, source: Source) -> "Plan":
         """The same columns with other rows, as after a brush stroke or a reload."""
-        return replace(self, source=source, recipes=self._unedited(keep_starts=True), pins=())
+        recipes = self._unedited(keep_starts=True)
+        return replace(self, source=source, recipes=recipes, pins=(), selection=None)
 
     def with_preparation(self, preparation: Preparation) -> "Plan":
         same_columns = preparation.columns == self.preparation.columns

@@ -2,17 +2,22 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from kmeans_gui.data.dataset import Dataset
-from kmeans_gui.document import narration
+from kmeans_gui.data.projection import loading_arrows
+from kmeans_gui.document import composing, narration
 from kmeans_gui.document.chart import Chart, Curve
 from kmeans_gui.document.compiling import RASTER, ensure_compiled
 from kmeans_gui.document.frame import Frame, Outline, RunFrame
 from kmeans_gui.document.legend import legend_for
+from kmeans_gui.document.matrix import matrix_of
 from kmeans_gui.document.moment import BEGINNING, END, NEXT_ITERATION, Cursor, Moment
 from kmeans_gui.document.narration import Narration
+from kmeans_gui.document.picture import repainted
 from kmeans_gui.document.plan import Pin, Plan, Recipe
-from kmeans_gui.document.scene import Scene, clustered_scene, placing_scene
-from kmeans_gui.document.timeline import Timeline
+from kmeans_gui.document.scene import Scene
+from kmeans_gui.document.timeline import Entry, Timeline
 from kmeans_gui.document.workshop import Workshop
 from kmeans_gui.progress import Progress
 
@@ -37,6 +42,9 @@ class _Run:
         except ValueError as fault:
             self.fail(fault)
 
+    def until(self, moment: Moment) -> list[Entry]:
+        return self.timeline.until(moment) if self.timeline else []
+
 
 class Stager:
     """For one thread at a time. Data that cannot be used raises; settings that cannot are shown."""
@@ -46,23 +54,22 @@ class Stager:
         self._runs: list[_Run] = []
 
     def frame(self, plan: Plan, cursor: Cursor, progress: Progress) -> Frame:
-        dataset = self._workshop.dataset(plan.source, plan.preparation, progress)
+        workshop = self._workshop
+        dataset = workshop.dataset(plan.source, plan.preparation, progress)
         self._runs = [self._run(dataset, recipe, progress) for recipe in plan.recipes]
         moment = self._locate(cursor, self._runs[plan.active], progress)
-        runs = tuple(self._show(plan, dataset, run, moment, progress) for run in self._runs)
-        curves = [
-            Curve.of(
-                run.recipe.title,
-                run.timeline.until(moment) if run.timeline else [],
-                shown.settings,
-                dataset,
-            )
-            for run, shown in zip(self._runs, runs, strict=True)
-        ]
-        pins = [self._pinned(plan, pin, progress) for pin in plan.pins]
-        self._workshop.tidy()
-        chart = Chart.of(curves, pins, plan.active)
-        return Frame(plan, dataset, moment, runs, chart, self._outline())
+        tint = workshop.tint(dataset, plan.colour_by, progress)
+        selected = plan.selection.points(dataset) if plan.selection else None
+        runs, curves = [], []
+        for run in self._runs:
+            shown = self._show(plan, dataset, run, moment, progress)
+            runs.append(replace(shown, scene=composing.tinted(shown.scene, tint, selected)))
+            curves.append(Curve.of(run.recipe.title, run.until(moment), shown.settings, dataset))
+        chart = Chart.of(curves, [self._pin(plan, pin, progress) for pin in plan.pins], plan.active)
+        frame = Frame(plan, dataset, moment, tuple(runs), chart, self._outline())
+        frame = self._with_extras(frame)
+        workshop.tidy()
+        return frame
 
     def look_ahead(self, progress: Progress) -> Outline:
         """Finish the runs of the latest frame, so that the timeline can show all of them."""
@@ -90,7 +97,7 @@ class Stager:
         def latest(limit: Moment) -> Moment:
             for run in self._runs:
                 run.reach(limit, progress)
-            pasts = [timeline.until(limit) for timeline in self._timelines()]
+            pasts = [run.until(limit) for run in self._runs]
             return max((past[-1].moment for past in pasts if past), default=BEGINNING)
 
         moment = latest(cursor.moment or (active.timeline and active.timeline.edited_at) or END)
@@ -104,46 +111,59 @@ class Stager:
                 moment = latest(moment._replace(ordinal=moment.ordinal - 1))
         return moment
 
-    def _show(
-        self, plan: Plan, dataset: Dataset, run: _Run, moment: Moment, progress: Progress
-    ) -> RunFrame:
-        recipe, timeline = run.recipe, run.timeline
-        metric = recipe.settings.objective.metric
-        projection = self._workshop.projection(plan.source, dataset, metric.on_sphere, progress)
+    def _bare_scene(self, plan: Plan, dataset: Dataset, run: _Run, progress: Progress) -> Scene:
+        view, metric = plan.view.within(dataset), run.recipe.settings.objective.metric
+        if view.kind == "separating":
+            run.reach(END, progress)
+        projection = self._workshop.projection(
+            plan.source, dataset, view, metric, run.timeline, progress
+        )
         scene = Scene.bare(projection, metric)
         if not scene.has_dots:
             ensure_compiled([RASTER], progress)
+        if "arrows" in plan.layers and projection.kind in ("pca", "separating"):
+            return replace(scene, arrows=loading_arrows(projection, dataset.columns))
+        return scene
+
+    def _show(
+        self, plan: Plan, dataset: Dataset, run: _Run, moment: Moment, progress: Progress
+    ) -> RunFrame:
+        scene = self._bare_scene(plan, dataset, run, progress)
+        recipe, timeline, entries = run.recipe, run.timeline, run.until(moment)
         if timeline is None:
             assert run.notice
             return RunFrame(recipe, recipe.settings, scene, run.notice, problem=run.problem)
 
-        settings, entries, coming = (
-            timeline.settings,
-            timeline.until(moment),
-            timeline.after(moment),
-        )
+        settings, coming = timeline.settings, timeline.after(moment)
         if not entries:
             told = narration.ready(len(dataset.points), settings)
             return RunFrame(recipe, settings, scene, told, None, coming)
-        entry = entries[-1]
-        scene = replace(scene, legend=legend_for(len(entry.step.centroids), recipe.keys))
-        labeller = self._workshop.labeller(dataset, settings, progress)
+        entry, labeller = entries[-1], self._workshop.labeller(dataset, settings, progress)
+        magnets = entry.step.centroids
+        places = composing.magnet_places(scene.projection, entries, labeller)
+        scene = replace(scene, magnets=places, legend=legend_for(len(magnets), recipe.keys))
         if entry.step.kind == "place":
-            magnets = entry.step.centroids
             is_drawing = settings.init == "k-means++" and len(magnets) < settings.k
             odds = labeller.odds(magnets) if is_drawing else None
-            scene = placing_scene(scene, entry, settings.init == "farthest", odds)
+            scene = composing.placing_scene(scene, entry, settings.init == "farthest", odds)
             told = narration.placing(entry.step, settings)
             return RunFrame(recipe, settings, scene, told, entry, coming)
         membership = labeller.membership(entries)
         is_refined = coming is None and recipe.ends_refined
-        scene = clustered_scene(scene, entries, membership, plan.layers)
+        scene = composing.clustered_scene(scene, entries, membership, plan.layers)
         told = narration.clustering(entries, membership, settings, is_refined)
-        return RunFrame(
-            recipe, settings, scene, told, entry, coming, membership.labels, is_refined=is_refined
-        )
+        return RunFrame(recipe, settings, scene, told, entry, coming, is_refined=is_refined)
 
-    def _pinned(self, plan: Plan, pin: Pin, progress: Progress) -> Curve:
+    def _with_extras(self, frame: Frame) -> Frame:
+        """The scatter matrix and the repainted picture, which show only the active run."""
+        run, view = frame.run, frame.view
+        centroids = np.asarray(run.entry.step.centroids) if run.entry else None
+        if view.kind == "matrix":
+            frame = replace(frame, matrix=matrix_of(frame.dataset, view.page, run.scene, centroids))
+        colours = None if run.scene.metric.on_sphere else centroids
+        return replace(frame, picture=repainted(frame.dataset, run.labels, colours))
+
+    def _pin(self, plan: Plan, pin: Pin, progress: Progress) -> Curve:
         def make() -> Curve:
             dataset = self._workshop.dataset(plan.source, pin.preparation, progress)
             timeline = self._workshop.timeline(dataset, pin.recipe, progress)

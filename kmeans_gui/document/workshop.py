@@ -2,20 +2,31 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import replace
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
 
+from engine.metrics import Metric
 from engine.settings import Settings
 from kmeans_gui.data.dataset import Dataset, prepare
 from kmeans_gui.data.options import Preparation
-from kmeans_gui.data.projection import Projection, project
+from kmeans_gui.data.projection import (
+    Projection,
+    direct,
+    embedded,
+    principal,
+    separating,
+    two_columns,
+)
 from kmeans_gui.document.compiling import RASTER, Kernels, ensure_compiled
 from kmeans_gui.document.loading import backend_for, load_points, scaled, settings_for
 from kmeans_gui.document.membership import Labeller
 from kmeans_gui.document.plan import MOST_MAGNETS, Recipe
 from kmeans_gui.document.sources import DrawnSource, Source
 from kmeans_gui.document.timeline import Timeline
+from kmeans_gui.document.tint import Tint, tint_by
+from kmeans_gui.document.viewing import Viewpoint
 from kmeans_gui.progress import Progress
 
 T = TypeVar("T")
@@ -44,15 +55,43 @@ class Workshop:
         return self.kept((source, preparation), lambda: prepare(table, preparation, progress))
 
     def projection(
-        self, source: Source, dataset: Dataset, on_sphere: bool, progress: Progress
+        self,
+        source: Source,
+        dataset: Dataset,
+        view: Viewpoint,
+        metric: Metric,
+        timeline: Timeline | None,
+        progress: Progress,
     ) -> Projection:
-        def make() -> Projection:
-            projection = project(dataset, on_sphere, progress)
-            if isinstance(source, DrawnSource) and dataset.scale == "none" and projection.zoom == 1:
-                return replace(projection, bounds=source.sheet)
-            return projection
+        """For the separating plane, the timeline must be complete."""
+        sphere = metric.on_sphere
+        embedding = "tsne", dataset, metric
+        self._used.add(embedding)  # it takes long, so it is kept while other views are tried
+        if view.kind == "tsne":
+            return self.kept(embedding, lambda: embedded(dataset, metric.name, progress))
+        if view.kind == "columns":
+            make = partial(two_columns, dataset, sphere, view.columns)
+            return self.kept((view.columns, dataset, sphere), make)
+        if view.kind == "separating" and timeline:
+            magnets = timeline.entries[-1].step.centroids
 
-        return self.kept(("projection", dataset, on_sphere), make)
+            def fit() -> Projection:
+                labels = np.asarray(timeline.points.labels(magnets))
+                return separating(dataset, sphere, labels, progress)
+
+            return self.kept((magnets, dataset, metric), fit)
+        if view.kind == "auto":
+            return self.kept(("direct", dataset, sphere), lambda: _sheet(source, dataset, sphere))
+        make = partial(principal, dataset, sphere, view.components, progress)
+        return self.kept((view.components, dataset, sphere), make)
+
+    def tint(self, dataset: Dataset, name: str | None, progress: Progress) -> Tint | None:
+        for column in dataset.table.columns if name is not None else ():
+            if column.name == name:
+                return self.kept(
+                    ("tint", dataset, name), partial(tint_by, dataset, column, progress)
+                )
+        return None
 
     def settings(self, dataset: Dataset, recipe: Recipe) -> Settings:
         key = "settings", dataset, recipe.settings, recipe.start
@@ -91,3 +130,10 @@ class Workshop:
             timeline = self._made[keys[count + 1]] = timeline.edited(edit, progress)
         self._used.update(keys[-2:])
         return timeline
+
+
+def _sheet(source: Source, dataset: Dataset, on_sphere: bool) -> Projection:
+    projection = direct(dataset, on_sphere)
+    if isinstance(source, DrawnSource) and dataset.scale == "none" and projection.zoom == 1:
+        return replace(projection, bounds=source.sheet)
+    return projection

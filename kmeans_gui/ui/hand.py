@@ -58,7 +58,7 @@ class Hand(QObject):
 
     def select_run(self, run: int) -> None:
         if run != self._live.plan.active and run < len(self._live.plan.recipes):
-            self._live.select(run)
+            self._live.select_run(run)
 
     def add(self, at: XY) -> None:
         if frame := self._editable():

@@ -11,6 +11,7 @@ from kmeans_gui.document.document import Document, History
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import END, Cursor, Moment
 from kmeans_gui.document.plan import Plan
+from kmeans_gui.document.selection import Selection
 from kmeans_gui.document.sources import Source
 from kmeans_gui.document.staging import Stager
 from kmeans_gui.ui.jobs import Lane
@@ -61,10 +62,19 @@ class LiveDocument(QObject):
     def open(self, source: Source) -> None:
         self.change(f"opening {source.title}", self.plan.with_source(source), Cursor())
 
-    def select(self, run: int) -> None:
-        history = self.document.history
-        present = replace(history.present, plan=replace(self.plan, active=run))
-        self.restore(replace(history, present=present))
+    def select_run(self, run: int) -> None:
+        self._then_refresh(partial(self.document.adjust, replace(self.plan, active=run)))
+
+    def select(self, selection: Selection | None, within: Frame) -> None:
+        """Ignored if other data has been opened since the frame that it was made in."""
+        if within.plan.source == self.plan.source and selection is not self.plan.selection:
+            self._then_refresh(
+                partial(self.document.adjust, replace(self.plan, selection=selection))
+            )
+
+    def look(self, **changes: Any) -> None:
+        view = self.frame.view if self.frame and self.plan.view.kind == "auto" else self.plan.view
+        self.change("the view", replace(self.plan, view=replace(view, **changes)))
 
     def go(self, moment: Moment) -> None:
         self._then_refresh(partial(self.document.go, Cursor(moment)))

@@ -1,5 +1,6 @@
 """Paints everything of a scene but its points, in pixels."""
 
+import math
 from dataclasses import dataclass
 
 import numpy as np
@@ -53,10 +54,10 @@ class Marks:
 
     def pull_lines(self) -> None:
         scene = self.scene
-        if scene.inks is None or not len(scene.pulled):
+        if scene.labels is None or not len(scene.pulled):
             return
         starts = self.view.pixels(scene.projection.xy[scene.pulled])
-        owners = scene.inks[scene.pulled] % len(scene.magnets)
+        owners = np.where(np.isnan(starts).any(axis=1), -1, scene.labels[scene.pulled].astype(int))
         for index, (x, y) in enumerate(self.view.pixels(scene.magnets).tolist()):
             self._pen(faded(self.scene.legend[index].colour, 75), 0)
             self.painter.drawLines(
@@ -72,8 +73,9 @@ class Marks:
         pens = [QPen(QColor(*rgba[:3]), self.size) for rgba in scene.palette.tolist()]
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         for place, ink in zip(places, scene.inks[scene.ringed].tolist(), strict=True):
-            self.painter.setPen(pens[ink])
-            self.painter.drawEllipse(QPointF(*place), radius, radius)
+            if not math.isnan(sum(place)):
+                self.painter.setPen(pens[ink])
+                self.painter.drawEllipse(QPointF(*place), radius, radius)
 
     def trails(self) -> None:
         trails = self.scene.trails

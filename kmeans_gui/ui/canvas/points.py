@@ -35,16 +35,21 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
             return
         xy = scene.projection.xy
         inks = np.zeros(len(xy), int) if scene.inks is None else scene.inks
+        # Faint points go underneath, and those with no place are left out.
+        order = np.argsort(scene.palette[inks, 3], kind="stable")
+        order = order[~np.isnan(xy[order]).any(axis=1)]
+        labels = scene.labels if scene.shapes else None
+        symbols = "o" if labels is None else SHAPES[labels[order] % len(SHAPES)]
         # pyqtgraph keeps a sprite for each brush object, so the same ones are used again.
         brushes = [
             self._brushes.setdefault(tuple(rgba), QBrush(QColor(*rgba)))
             for rgba in scene.palette.tolist()
         ]
         self.setData(
-            x=xy[:, 0],
-            y=xy[:, 1],
-            brush=np.array(brushes, object)[inks],
-            symbol=SHAPES[inks % len(SHAPES)] if scene.shapes else "o",
+            x=xy[order, 0],
+            y=xy[order, 1],
+            brush=np.array(brushes, object)[inks[order]],
+            symbol=symbols,
             size=dot_diameter(len(xy)) * size * (1.25 if scene.shapes else 1),
         )
 

@@ -19,6 +19,7 @@ BY_HAND = "hand"
 MOST_ITERATIONS = 1_000_000
 UNAVAILABLE = {
     "regions": "Regions would be untrue in a projection",
+    "trails": "Magnets have no path of their own in this view",
     "shapes": "There are too many points to draw as shapes",
 }
 
@@ -47,7 +48,11 @@ class SettingsPanel(QObject):
         self._limit.setFixedWidth(76)
         self._limit.valueChanged.connect(lambda most: live.set("the limit", max_iterations=most))
 
-        self._layers = {layer: named(QCheckBox(title), title) for layer, title in LAYERS.items()}
+        self._layers = {
+            layer: named(QCheckBox(title), title)
+            for layer, title in LAYERS.items()
+            if layer != "arrows"
+        }
         layers = QGridLayout()
         layers.setVerticalSpacing(2)
         for index, (layer, box) in enumerate(self._layers.items()):

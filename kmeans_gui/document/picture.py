@@ -1,0 +1,40 @@
+"""A picture repainted in its magnets' colours."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from kmeans_gui.data.dataset import Dataset
+from kmeans_gui.data.table import Floats
+from kmeans_gui.document.membership import Inks
+
+Picture = NDArray[np.uint8]  # height, width, and red, green and blue
+LONGEST_SIDE = 2000
+
+
+def repainted(dataset: Dataset, labels: Inks | None, centroids: Floats | None) -> Picture | None:
+    """The original until its pixels have magnets. None unless the table is a picture.
+
+    With no centroids, as when they are only directions, each cluster takes its mean colour. So
+    does a channel that is not clustered.
+    """
+    if dataset.table.image_shape is None:
+        return None
+    height, width = dataset.table.image_shape
+    stride = -(-max(height, width) // LONGEST_SIDE)
+
+    def shrunk(values: np.ndarray) -> np.ndarray:
+        return values.reshape(height, width)[::stride, ::stride]
+
+    channels = {each.name: each.values for each in dataset.table.columns if each.values is not None}
+    if labels is None:
+        return np.dstack([shrunk(values).astype(np.uint8) for values in channels.values()])
+    owners, paints = shrunk(labels), []
+    for name, values in channels.items():
+        if centroids is not None and name in dataset.columns:
+            paints.append(dataset.to_file_units(centroids)[:, dataset.columns.index(name)])
+        else:
+            count = 0 if centroids is None else len(centroids)
+            sums = np.bincount(owners.ravel(), shrunk(values).ravel(), count)
+            paints.append(sums / np.bincount(owners.ravel(), minlength=count).clip(1))
+    colours = np.rint(np.column_stack(paints)).clip(0, 255).astype(np.uint8)
+    return colours.take(owners, axis=0)
