@@ -14,3 +14,15 @@ def shared_data():
     if not SHARED_DATA.is_dir():
         pytest.skip("the reference data in ../shared/data is absent")
     return SHARED_DATA
+
+
+@pytest.fixture(autouse=True)
+def private_settings(tmp_path_factory, monkeypatch):
+    """Keeps the tests out of the preferences and recovery files of whoever runs them."""
+    from PySide6.QtCore import QSettings, QStandardPaths
+
+    folder = tmp_path_factory.mktemp("settings")
+    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, str(folder))
+    for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
+        monkeypatch.setenv(name, str(folder))
+    monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _location: str(folder))

@@ -1,10 +1,16 @@
 """Plain data that says what the cost plot shows."""
 
+import math
 from dataclasses import dataclass, replace
+
+import numpy as np
 
 from engine.settings import Settings
 from kmeans_gui.data.dataset import Dataset
+from kmeans_gui.data.table import Floats
 from kmeans_gui.document.numbers import percent, readable
+from kmeans_gui.document.plan import Plan
+from kmeans_gui.document.ticks import Ticks, log_ticks, round_ticks
 from kmeans_gui.document.timeline import Entry, assignments, costs_of
 
 # Apart from the first, chosen to differ from the clusters' own colours in the same picture.
@@ -57,19 +63,54 @@ class Curve:
 class Chart:
     curves: tuple[Curve, ...]
     active: int
+    is_log: bool = False
+    wants_shares: bool = False
 
     @classmethod
-    def of(cls, runs: list[Curve], pins: list[Curve], active: int) -> "Chart":
+    def of(cls, runs: list[Curve], pins: list[Curve], plan: Plan) -> "Chart":
         curves = runs + [replace(pin, is_pinned=True) for pin in pins]
         coloured = (
             replace(curve, colour=CURVE_COLOURS[index % len(CURVE_COLOURS)])
             for index, curve in enumerate(curves)
         )
-        return cls(tuple(coloured), active)
+        return cls(tuple(coloured), plan.active, plan.log_cost, plan.cost_shares)
 
     @property
     def has_mixed_units(self) -> bool:
         return len({(curve.measure, curve.space) for curve in self.curves}) > 1
+
+    @property
+    def shows_shares(self) -> bool:
+        return self.wants_shares or self.has_mixed_units
+
+    @property
+    def title(self) -> str:
+        if self.shows_shares:
+            return "Share of first cost" + ", as units differ" * self.has_mixed_units
+        return self.curves[self.active].measure
+
+    @property
+    def last_iteration(self) -> int:
+        return max([5, *(curve.iterations[-1] for curve in self.curves if curve.iterations)])
+
+    def drawn(self) -> tuple[list[Floats], Ticks]:
+        """Each curve's heights from 0 to 1, so that no cost is too large to draw, and the ticks."""
+        if self.shows_shares:
+            series = [100 * np.array(curve.shares) for curve in self.curves]
+        else:
+            series = [np.array(curve.costs) for curve in self.curves]
+        values = np.concatenate(series)
+        top = float(values.max(initial=0))
+        if self.is_log and top:
+            # A cost of zero has no logarithm, so it sits at a tenth of the least other.
+            floor = min(values[values > 0].min() / (1 if values.all() else 10), top / 1.01)
+            span = math.log10(top / floor)
+            heights = [np.log10(each.clip(floor) / floor) / span for each in series]
+            ticks = [(math.log10(at / floor) / span, text) for at, text in log_ticks(floor, top)]
+        else:
+            heights = [each / (top or 1) for each in series]
+            ticks = [(at / top, text) for at, text in round_ticks(0, top * 1.06, 5)]
+        return heights, [(at, text + "%" * self.shows_shares) for at, text in ticks]
 
 
 def cost_title(settings: Settings) -> str:

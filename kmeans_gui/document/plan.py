@@ -114,6 +114,8 @@ class Plan:
     view: Viewpoint = Viewpoint()  # noqa: RUF009 (immutable)
     colour_by: str | None = None  # a column, in place of the clusters
     selection: Selection | None = None
+    log_cost: bool = False
+    cost_shares: bool = False  # each cost as a share of its first
 
     @classmethod
     def opening(cls, **changes: Any) -> "Plan":

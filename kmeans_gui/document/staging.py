@@ -65,7 +65,7 @@ class Stager:
             shown = self._show(plan, dataset, run, moment, progress)
             runs.append(replace(shown, scene=composing.tinted(shown.scene, tint, selected)))
             curves.append(Curve.of(run.recipe.title, run.until(moment), shown.settings, dataset))
-        chart = Chart.of(curves, [self._pin(plan, pin, progress) for pin in plan.pins], plan.active)
+        chart = Chart.of(curves, [self._pin(plan, pin, progress) for pin in plan.pins], plan)
         frame = Frame(plan, dataset, moment, tuple(runs), chart, self._outline())
         frame = self._with_extras(frame)
         workshop.tidy()

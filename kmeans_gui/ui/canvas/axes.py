@@ -1,26 +1,14 @@
 """Quiet axes: round numbers in the file's own units, a title, and no lines."""
 
 import html
-import math
 from typing import Any
 
 import pyqtgraph as pg
 
 from kmeans_gui.data.projection import Axis
 from kmeans_gui.data.wording import quoted
-from kmeans_gui.document.numbers import tick
+from kmeans_gui.document.ticks import axis_ticks
 from kmeans_gui.ui.theme import Theme, font
-
-
-def round_ticks(low: float, high: float, most: float, least: float = 0) -> list[tuple[float, str]]:
-    """About `most` multiples of 1, 2 or 5 times a power of ten, and no closer than `least`."""
-    rough = max((high - low) / max(most, 2), least)
-    if not 0 < rough < math.inf:
-        return []
-    power = 10.0 ** math.floor(math.log10(rough))
-    spacing = next(each * power for each in (1, 2, 5, 10) if each * power >= rough)
-    counts = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
-    return [(count * spacing, tick(count * spacing, spacing)) for count in counts]
 
 
 class QuietAxis(pg.AxisItem):  # type: ignore[misc]
@@ -47,14 +35,10 @@ class QuietAxis(pg.AxisItem):  # type: ignore[misc]
         self.picture = None
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
-        origin, unit = self._axis.origin, self._axis.unit
-        low, high = sorted((origin + minVal * unit, origin + maxVal * unit))
-        ticks = round_ticks(low, high, size / (60 * self._size))
-        if ticks and self.orientation == "bottom":
-            longest = max(len(text) for _, text in ticks)
-            ticks = round_ticks(low, high, size / (max(60, 9 * longest + 12) * self._size))
+        is_across = self.orientation == "bottom"
+        ticks = axis_ticks(self._axis, minVal, maxVal, size / self._size, is_across)
         self._texts = [text for _, text in ticks]
-        return [(1, [(value - origin) / unit for value, _ in ticks])]
+        return [(1, [place for place, _ in ticks])]
 
     def tickStrings(self, values: list[float], scale: float, spacing: float) -> list[str]:
         return self._texts

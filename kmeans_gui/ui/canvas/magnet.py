@@ -2,7 +2,6 @@
 
 from functools import lru_cache
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
 
@@ -11,13 +10,6 @@ from kmeans_gui.ui.theme import LIGHT, faded, font
 
 RADIUS = 18  # of the disc as it is drawn below, before scaling
 REACH = 34  # half the side of the picture
-
-
-def magnet_radius(count: int, points: int, room: float) -> int:
-    """Smaller among many magnets or fine points, or on a small plot, so that they hide little."""
-    by_count = np.interp(count, (6, 16, 60, 200), (RADIUS, 12, 10, 6))
-    by_points = np.interp(points, (1000, 5000), (RADIUS, 13))
-    return round(min(by_count, by_points, max(room / 26, 11)))
 
 
 @lru_cache(maxsize=2048)

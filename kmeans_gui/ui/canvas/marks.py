@@ -9,8 +9,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
 from kmeans_gui.document.hover import Hover
 from kmeans_gui.document.scene import Measure, Scene
+from kmeans_gui.document.sizes import dot_diameter
 from kmeans_gui.ui.canvas.magnet import magnet_picture
-from kmeans_gui.ui.canvas.points import dot_diameter
 from kmeans_gui.ui.canvas.view import View
 from kmeans_gui.ui.theme import Theme, faded, font
 

@@ -16,8 +16,8 @@ from PySide6.QtGui import QPainter, QPaintEvent
 
 from kmeans_gui.document.hover import Hover
 from kmeans_gui.document.scene import Scene
+from kmeans_gui.document.sizes import magnet_radius
 from kmeans_gui.ui.canvas.axes import QuietPlot
-from kmeans_gui.ui.canvas.magnet import magnet_radius
 from kmeans_gui.ui.canvas.marks import Marks
 from kmeans_gui.ui.canvas.points import Dots, Raster
 from kmeans_gui.ui.canvas.view import View

@@ -9,15 +9,23 @@ from PySide6.QtGui import QBrush, QColor, QImage, QPainter
 
 from kmeans_gui.data.projection import Bounds
 from kmeans_gui.document.scene import Scene
+from kmeans_gui.document.sizes import SHAPES, dot_diameter
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.canvas.view import View
 from kmeans_gui.ui.jobs import Lane
 
-SHAPES = np.array(["o", "s", "t1", "d", "+", "t", "star", "x", "p"], object)
-
-
-def dot_diameter(count: int) -> float:
-    return float(np.interp(count, (20, 200, 1000, 5000), (14, 8.5, 7, 4.5)))
+_SYMBOLS = {
+    "circle": "o",
+    "square": "s",
+    "triangle": "t1",
+    "diamond": "d",
+    "plus": "+",
+    "wedge": "t",
+    "star": "star",
+    "cross": "x",
+    "pentagon": "p",
+}
+SYMBOLS = np.array([_SYMBOLS[shape] for shape in SHAPES], object)
 
 
 class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
@@ -39,7 +47,7 @@ class Dots(pg.ScatterPlotItem):  # type: ignore[misc]
         order = np.argsort(scene.palette[inks, 3], kind="stable")
         order = order[~np.isnan(xy[order]).any(axis=1)]
         labels = scene.labels if scene.shapes else None
-        symbols = "o" if labels is None else SHAPES[labels[order] % len(SHAPES)]
+        symbols = "o" if labels is None else SYMBOLS[labels[order] % len(SHAPES)]
         # pyqtgraph keeps a sprite for each brush object, so the same ones are used again.
         brushes = [
             self._brushes.setdefault(tuple(rgba), QBrush(QColor(*rgba)))

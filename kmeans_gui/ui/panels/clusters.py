@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.legend import Legend
 from kmeans_gui.document.numbers import aligned
-from kmeans_gui.ui.canvas.points import SHAPES
+from kmeans_gui.ui.canvas.points import SYMBOLS
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.panels.grid import Grid, Index
 from kmeans_gui.ui.preferences import Preferences
@@ -72,7 +72,7 @@ class KeyCell(QStyledItemDelegate):
         painter.setBrush(QColor(colour))
         painter.translate(QPointF(cell.x() + 8, cell.center().y()))
         painter.scale(11, 11)
-        painter.drawPath(Symbols[SHAPES[cluster % len(SHAPES) * self._grid.has_shapes]])
+        painter.drawPath(Symbols[SYMBOLS[cluster % len(SYMBOLS) * self._grid.has_shapes]])
         painter.restore()
 
 

@@ -1,6 +1,5 @@
 """The cost at each iteration, for the runs on screen and those that are pinned."""
 
-import math
 from dataclasses import replace
 from functools import cache, partial
 
@@ -14,20 +13,18 @@ from kmeans_gui.data.projection import Axis
 from kmeans_gui.document.chart import Chart, Curve
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import Moment
-from kmeans_gui.document.numbers import readable, tick
-from kmeans_gui.ui.canvas.axes import QuietPlot, round_ticks
+from kmeans_gui.document.numbers import readable
+from kmeans_gui.document.ticks import round_ticks
+from kmeans_gui.ui.canvas.axes import QuietPlot
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.widgets import Line, Swatch, button, column, emptied, holding, label, row, tip
 
 MOST_DOTS = 30
-Ticks = list[tuple[float, str]]
 
 
 class CostPlot(QuietPlot):
-    """Heights are drawn from 0 to 1 and labelled by hand, so that no cost is too large for Qt."""
-
     iteration_clicked = Signal(int)
 
     def __init__(self, preferences: Preferences) -> None:
@@ -44,16 +41,14 @@ class CostPlot(QuietPlot):
         self.setToolTip("Click an iteration to go there")
         self.setMinimumHeight(130)
 
-    def show_chart(self, chart: Chart, is_log: bool, as_shares: bool) -> None:
+    def show_chart(self, chart: Chart) -> None:
         theme, size = self._preferences.theme, self._preferences.size
-        series = [np.array(each.shares if as_shares else each.costs) for each in chart.curves]
-        heights, ticks = (_logarithmic if is_log else _linear)(series, 100 if as_shares else 1)
-        last = max([5, *(curve.iterations[-1] for curve in chart.curves if curve.iterations)])
-        while len(self.lines) < len(series):
+        (heights, ticks), last = chart.drawn(), chart.last_iteration
+        while len(self.lines) < len(heights):
             self.lines.append(pg.PlotCurveItem(antialias=True))
             self.addItem(self.lines[-1])
         for index, line in enumerate(self.lines):
-            line.setVisible(index < len(series))
+            line.setVisible(index < len(heights))
         spots = []
         for index, (curve, height) in enumerate(zip(chart.curves, heights, strict=True)):
             style = Qt.PenStyle.DashLine if curve.is_pinned else Qt.PenStyle.SolidLine
@@ -64,7 +59,7 @@ class CostPlot(QuietPlot):
         self._dots.setData(spots)
         levels = np.repeat([place for place, _ in ticks], 2)
         self._grid.setData(np.tile([-last, 2 * last], len(ticks)), levels, pen=pg.mkPen(theme.line))
-        self.up.setTicks([[(place, text + "%" * as_shares) for place, text in ticks]])
+        self.up.setTicks([ticks])
         self.across.setTicks([round_ticks(0, last, 6, least=1)])
         self.box.setRange(xRange=(-0.05 * last, 1.06 * last), yRange=(-0.07, 1.09), padding=0)
 
@@ -107,30 +102,6 @@ _pen = cache(lambda colour, width: pg.mkPen(colour, width=width))
 _brush = cache(pg.mkBrush)
 
 
-def _linear(series: list[np.ndarray], unit: float) -> tuple[list[np.ndarray], Ticks]:
-    top = max((float(each.max()) for each in series if len(each)), default=0)
-    ticks = [(value / unit / top, text) for value, text in round_ticks(0, top * unit * 1.06, 5)]
-    return [each / (top or 1) for each in series], ticks
-
-
-def _logarithmic(series: list[np.ndarray], unit: float) -> tuple[list[np.ndarray], Ticks]:
-    values = np.concatenate(series)
-    if not (values > 0).any():
-        return _linear(series, unit)
-    # A cost of zero has no logarithm, so it sits a tenth of the least other.
-    top, floor = values.max(), values[values > 0].min() / (1 if values.all() else 10)
-    floor = min(floor, top / 1.01)
-    span = math.log10(top / floor)
-    marks = round_ticks(floor * unit, top * unit, 5)
-    if span > 0.8:
-        first, last = math.floor(math.log10(floor * unit)), math.ceil(math.log10(top * unit))
-        powers = range(first, last + 1, math.ceil(span / 5))
-        rounds = [m * 10.0**p for p in powers for m in ((1, 2, 5) if span < 2 else (1,))]
-        marks = [(value, tick(value, value)) for value in rounds]
-    ticks = [(math.log10(value / unit / floor) / span, text) for value, text in marks]
-    return [np.log10(each.clip(floor) / floor) / span for each in series], ticks
-
-
 class CostPanel(QFrame):
     def __init__(self, live: LiveDocument, player: Player, preferences: Preferences) -> None:
         super().__init__()
@@ -161,10 +132,15 @@ class CostPanel(QFrame):
         self._restyle()
 
     def _chip(self, text: str, name: str) -> QPushButton:
-        chip = button(text, self._show, "chip", name)
+        chip = button(text, self._rescale, "chip", name)
         chip.setCheckable(True)
         chip.setToolTip(name)
         return chip
+
+    def _rescale(self) -> None:
+        is_log, shares = self._log.isChecked(), self._share.isChecked()
+        plan = replace(self._live.plan, log_cost=is_log, cost_shares=shares)
+        self._live.change("the cost axis", plan)
 
     def _go(self, iteration: int) -> None:
         self._player.pause()
@@ -179,14 +155,12 @@ class CostPanel(QFrame):
             return
         chart, step = frame.chart, frame.run.entry.step if frame.run.entry else None
         self._figure.setText("–" if step is None or step.cost is None else readable(step.cost))
-        as_shares = chart.has_mixed_units or self._share.isChecked()
+        self._log.setChecked(self._live.plan.log_cost)
+        self._share.setChecked(self._live.plan.cost_shares)
         self._share.setVisible(not chart.has_mixed_units)
-        measure = chart.curves[chart.active].measure
-        self._measure.setToolTip(measure)
-        if as_shares:
-            measure = "Share of first cost" + ", as units differ" * chart.has_mixed_units
-        self._measure.setText(measure)
-        self._plot.show_chart(chart, self._log.isChecked(), as_shares)
+        self._measure.setText(chart.title)
+        self._measure.setToolTip(chart.curves[chart.active].measure)
+        self._plot.show_chart(chart)
         self._list(frame)
 
     def _list(self, frame: Frame) -> None:

@@ -11,9 +11,9 @@ from engine.starts import STARTS
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import PLACED, Cursor
 from kmeans_gui.document.numbers import readable
+from kmeans_gui.document.ticks import round_ticks
 from kmeans_gui.document.trials import SEEDS, Trial, comparable, trials
 from kmeans_gui.progress import Progress
-from kmeans_gui.ui.canvas.axes import round_ticks
 from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.player import Player
