@@ -7,7 +7,7 @@ from typing import Any
 
 from engine import backends
 from engine.magnets import Magnets
-from engine.rows import as_table, is_array, read_rows, width_of
+from engine.rows import as_table, is_array, is_usable_array, read_rows, width_of
 from engine.run import Run
 from engine.settings import Settings
 from engine.step import Step, Stop
@@ -112,7 +112,10 @@ class KMeans:
 
 
 def read_start(positions: Any) -> Magnets:
-    return Magnets.of(read_rows(as_table(positions, "The start"), "The start"))
+    table = as_table(positions, "The start")
+    if is_usable_array(table):
+        return Magnets(table.astype(float).tobytes(), width_of(table))
+    return Magnets.of(read_rows(table, "The start"))
 
 
 def _like(table: Any, result: Any) -> Any:

@@ -33,6 +33,14 @@ def is_array(table: Any) -> bool:
     return hasattr(table, "dtype") and hasattr(table, "shape")
 
 
+def is_usable_array(table: Any) -> bool:
+    """Whether a plain array is sure to pass `read_rows`, which takes far longer to say so."""
+    is_plain = type(table).__name__ == "ndarray" and table.dtype.kind in "biuf"
+    if not is_plain or table.ndim > 2 or not table.size:
+        return False
+    return float(table.min()) >= -LARGEST_VALUE and float(table.max()) <= LARGEST_VALUE
+
+
 def width_of(table: Any) -> int:
     if is_array(table) and table.ndim > 1:
         return int(table.shape[1])
@@ -49,6 +57,9 @@ def read_rows(table: Any, name: str = "The data", *, on_sphere: bool = False) ->
 
 def read_row(row: Any, index: int, width: int, name: str, on_sphere: bool) -> Point:
     values = list(row) if _is_row(row) else [row]
+    is_floats = len(values) == width and set(map(type, values)) == {float}
+    if is_floats and 0 < sum(map(abs, values)) <= LARGEST_VALUE:  # the usual row, at C's speed
+        return tuple(values)
     if fault := _fault_of(values, width, on_sphere):
         raise ValueError(f"{name}'s row {index} (counting from 0) {fault}")
     return tuple(map(float, values))

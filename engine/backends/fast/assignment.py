@@ -7,8 +7,11 @@ import numpy as np
 
 from engine.backends.fast import scan
 from engine.backends.fast.jit import lean_kernel
+from engine.backends.fast.keys import Keys
+from engine.backends.fast.medians import Groups, write_medians
 from engine.backends.fast.members import members
 from engine.backends.fast.table import Table, read_only, scale_to_unit
+from engine.backends.fast.threads import Once
 from engine.backends.fast.tiles import Array
 from engine.backends.protocol import Tally, Worth
 from engine.magnets import Magnets
@@ -18,8 +21,8 @@ from engine.metrics import Objective
 class Assignment(ABC):
     """`sums` and `sizes` describe each magnet's points, and are overwritten by the next call."""
 
-    def __init__(self, table: Table, objective: Objective) -> None:
-        self._table, self._objective = table, objective
+    def __init__(self, table: Table, objective: Objective, keys: Once[Keys]) -> None:
+        self._table, self._objective, self._keys = table, objective, keys
         self.sums: Array = np.empty((0, table.width))
         self.sizes: Array = np.empty(0, np.int64)
         self._known_labels: Array | None = None
@@ -35,6 +38,9 @@ class Assignment(ABC):
     @abstractmethod
     def _labels_in_row_order(self) -> Array: ...
 
+    @abstractmethod
+    def _groups(self) -> Groups: ...
+
     def assign(self, magnets: Magnets) -> Tally:
         self._positions = positions = positions_of(magnets, self._table.width)
         is_first = not len(self.sizes)
@@ -48,9 +54,7 @@ class Assignment(ABC):
     def centres(self) -> Magnets:
         centres = self._positions.copy()
         if self._objective.update == "median":
-            for magnet, cluster in enumerate(self.clusters()):
-                if len(cluster):
-                    centres[magnet] = np.median(self._table.part(cluster), axis=0)
+            write_medians(self._keys.get(), self._groups(), self.sizes, centres)
         else:
             _write_means(self.sums, self.sizes, centres)
         if self._objective.metric.on_sphere:
@@ -60,7 +64,7 @@ class Assignment(ABC):
         return Magnets(centres.tobytes(), self._table.width)
 
     def farthest(self) -> tuple[int, float]:
-        return scan.farthest(self._table, self._objective, self._positions)
+        return scan.farthest(self._table, self._objective, self._positions, self.labels())
 
     def worth(self) -> Worth:
         return scan.worth(self._table, self._objective, self._positions)

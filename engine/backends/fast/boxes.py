@@ -61,7 +61,7 @@ class Boxes:
         curve = hilbert_order(width, depth)
         corner, cell_size = _grid(table, 1 << depth)
         # Whole arrays, since the system hands out large ones in large pages, which is far quicker.
-        blocks = aligned((self.block_count, width, BLOCK), np.float64)
+        self.blocks = blocks = aligned((self.block_count, width, BLOCK), np.float64)
         order = np.empty(count, np.uint32)
         trees = math.ceil(self.slab_rows / BLOCK / LEAVES)
         nodes = np.empty((slabs, trees, width, FACTS, NODES))

@@ -22,15 +22,15 @@ import numpy as np
 from engine.backends.fast.jit import inline, lean_kernel
 from engine.backends.fast.table import Table
 from engine.backends.fast.threads import in_chunks
-from engine.backends.fast.tiles import Array, aligned, fill_tile
+from engine.backends.fast.tiles import Array, aligned, fill_tile, new_tile, prefetch_ahead
 from engine.backends.fast.vectors import (
     LANES,
     REGISTER_BYTES,
     bits,
     convert,
+    greatest,
     load,
     multiply_add,
-    prefetch,
     repeat,
     store,
     where,
@@ -51,35 +51,38 @@ class Coded(NamedTuple):
     offsets: Array  # of magnets only
 
 
+class Codes(NamedTuple):
+    rows: Array
+    frame: "Frame"
+    coded: Coded
+    moved: float  # the most that rounding moved a row
+
+
 class Frame:
     """How values become codes. It is fitted to a sample: a poor fit costs only time."""
 
     def __init__(self, table: Table, term: Any) -> None:
-        sample, width = table.sorted_sample(63), table.width
+        width = table.width
         self._table, self.pairs = table, (width + 1) // 2
         self.is_dot = term is not absolute
         self._encode = _encode_kernel(self.is_dot)
-        # Values that occur, so that whole numbers stay whole when it is subtracted.
-        self.origin = sample[:, sample.shape[1] // 2].copy()
-        spreads = np.maximum(sample[:, -1] - self.origin, self.origin - sample[:, 0])
+        self.origin, spreads = table.middles_and_spreads()
         spread = max(float(spreads.sum()) / width, 1e-150)
         weights = np.zeros(2 * self.pairs, np.int16)
         if self.is_dot:
             self._gains = np.full(width, 1 / spread)
-            # Rounding moves a row by at most sqrt(width) / 2; 1024 covers float32's own rounding.
-            error = LONGEST * math.sqrt(width) + width / 4 + 1024
             underflow = 1e-300 / spread / spread
         else:
             weight = max(1, 8192 // width)  # their sum times LONGEST must fit an int32
             weights[:width] = np.ceil(np.maximum(spreads / spread, 1) * weight)
             self._gains = LONGEST * weight / (3 * spread) / weights[:width]
-            error, underflow = 0.52 * int(weights.sum()) + 2, 0.0
+            underflow = 0.0
         self.weights = weights.view(np.int32)
-        self.error = math.ceil(error)
+        self._most_moved = math.sqrt(width) if self.is_dot else int(weights.sum())
         # The textbook's own rounding grows with a point's squared length.
         rounding = LONGEST**2 * (width + 4) * 2.0**-50 if self.is_dot else 0.0
         can_screen = term in (square, absolute) and width <= 30_000
-        self.slack = np.array([2 * self.error, rounding, underflow if can_screen else math.inf])
+        self.slack = np.array([rounding, underflow if can_screen else math.inf])
 
     def empty(self, count: int, lanes: int, has_offsets: bool = False) -> Coded:
         blocks = math.ceil(count / lanes)
@@ -89,29 +92,40 @@ class Frame:
             np.empty(blocks * lanes * has_offsets, np.float32),
         )
 
-    def encode(self, rows: Array, coded: Coded, tile: Array | None = None) -> bool:
-        """Write the rows' codes, and say whether every value is usable."""
-        tile = self.tile() if tile is None else tile
+    def encode(self, rows: Array, coded: Coded, tile: Array) -> float:
+        """Write the rows' codes. Returns the most that rounding moved a row, in the metric.
+
+        It is infinite if any value is unusable.
+        """
         return self._encode(rows, self.origin, self._gains, self.weights, tile, *coded)
 
-    def tile(self) -> Array:
-        return np.zeros((2 * self.pairs, LANES))
+    def encode_points(self, rows: Array, coded: Coded) -> float:
+        moved = self.encode(rows, coded, new_tile(rows.shape[1]))
+        if moved == math.inf:
+            self._table.reject()
+        return moved
 
-    def encode_all(self, rows: Array) -> Coded:
+    def error(self, points_moved: float, magnets_moved: float) -> int:
+        """The most that an overlap can be off by, with room for float32's own rounding."""
+        moved = points_moved + min(magnets_moved, self._most_moved)
+        if self.is_dot:
+            return math.ceil(LONGEST * moved + moved * moved / 4) + 1024
+        return math.ceil(moved / 2 + self._most_moved / 64) + 2
+
+    def encode_all(self, rows: Array) -> Codes:
         """The one pass over the data checks it too."""
         coded = self.empty(len(rows), BLOCK)
 
-        def encode(start: int, stop: int) -> None:
+        def encode(start: int, stop: int) -> float:
             codes = coded.codes[start // BLOCK : math.ceil(stop / BLOCK)]
-            if not self.encode(rows[start:stop], Coded(codes, coded.scales[start:], coded.offsets)):
-                self._table.reject()
+            own = Coded(codes, coded.scales[start:], coded.offsets)
+            return self.encode_points(rows[start:stop], own)
 
-        in_chunks(encode, len(rows), self._table.chunk_rows)
-        return coded
+        return Codes(rows, self, coded, max(in_chunks(encode, len(rows), self._table.chunk_rows)))
 
 
 @cache
-def _encode_kernel(is_dot: bool) -> Callable[..., bool]:
+def _encode_kernel(is_dot: bool) -> Callable[..., float]:
     @lean_kernel
     def encode(
         rows: Array,
@@ -122,9 +136,9 @@ def _encode_kernel(is_dot: bool) -> Callable[..., bool]:
         codes: Array,
         scales: Array,
         offsets: Array,
-    ) -> bool:
+    ) -> float:
         blocks, pairs, lanes = codes.shape
-        width, is_usable = rows.shape[1], True
+        width, is_usable, most_moved = rows.shape[1], True, repeat(0.0, LANES)
         for block in range(blocks):
             for lane in range(0, lanes, LANES):
                 first = block * lanes + lane
@@ -132,7 +146,7 @@ def _encode_kernel(is_dot: bool) -> Callable[..., bool]:
                 size = repeat(0.0, LANES)
                 fits = size == 0
                 for column in range(width):
-                    prefetch(rows, (first + 2 * LANES) * width + column * LANES)
+                    prefetch_ahead(rows, first, column, width)
                     values = load(tile, column * LANES, LANES)
                     fits &= abs(values) <= LARGEST_VALUE
                     values = (values - origin[column]) * gains[column]
@@ -158,13 +172,24 @@ def _encode_kernel(is_dot: bool) -> Callable[..., bool]:
                 if len(offsets):
                     store(offsets, first, min(offset, LARGEST_OFFSET))
 
+                moved = repeat(0.0, LANES)
                 for pair in range(pairs):
-                    low = _code(load(tile, 2 * pair * LANES, LANES) * stretch)
-                    high = _code(load(tile, (2 * pair + 1) * LANES, LANES) * stretch)
-                    store(
-                        codes, (block * pairs + pair) * lanes + lane, low & 0xFFFF | high * 0x10000
-                    )
-        return is_usable
+                    low = _clipped(load(tile, 2 * pair * LANES, LANES) * stretch)
+                    high = _clipped(load(tile, (2 * pair + 1) * LANES, LANES) * stretch)
+                    low_code, high_code = round(low), round(high)
+                    low, high = low - low_code, high - high_code
+                    if is_dot:
+                        moved += multiply_add(low, low, high * high)
+                    else:
+                        both = weights[pair]
+                        moved += abs(low) * (both & 0xFFFF) + abs(high) * (both >> 16)
+                    packed = convert(low_code, np.int32) & 0xFFFF
+                    packed |= convert(high_code, np.int32) * 0x10000
+                    store(codes, (block * pairs + pair) * lanes + lane, packed)
+                most_moved = max(most_moved, moved)
+        if not is_usable:
+            return math.inf
+        return float(greatest(math.sqrt(most_moved) if is_dot else most_moved))
 
     return encode
 
@@ -172,8 +197,3 @@ def _encode_kernel(is_dot: bool) -> Callable[..., bool]:
 @inline
 def _clipped(values: Any) -> Any:
     return min(max(values, -LONGEST), LONGEST)
-
-
-@inline
-def _code(values: Any) -> Any:
-    return convert(round(_clipped(values)), np.int32)

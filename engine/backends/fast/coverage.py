@@ -8,7 +8,14 @@ import numpy as np
 
 from engine.backends.fast.jit import lean_kernel
 from engine.backends.fast.threads import in_chunks
-from engine.backends.fast.tiles import Array, fill_tile, fixed_width, tile_separations
+from engine.backends.fast.tiles import (
+    Array,
+    fill_tile,
+    fixed_width,
+    new_tile,
+    prefetch_ahead,
+    tile_separations,
+)
 from engine.backends.fast.vectors import LANES, load, repeat, store, total
 from engine.magnets import Point
 from engine.metrics import Objective
@@ -54,7 +61,7 @@ class Coverage:
         totals = np.empty((len(magnets), len(self._totals)))
 
         def cover(start: int, stop: int) -> None:
-            tile, sums = np.empty((rows.shape[1], LANES)), np.empty((len(magnets), LANES))
+            tile, sums = new_tile(rows.shape[1]), new_tile(len(magnets))
             self._cover(rows, magnets, start, stop, keep, self._separations, totals, tile, sums)
 
         in_chunks(cover, len(self._totals), max(1, CHUNK_VALUES // (STRETCH * rows.shape[1])))
@@ -82,6 +89,8 @@ def _kernels(term: Any, cost: Any, fixed: int) -> tuple[Callable[..., Any], ...]
                 store(sums, magnet * LANES, repeat(0.0, LANES))
             for first in range(stretch * STRETCH, (stretch + 1) * STRETCH, LANES):
                 fill_tile(rows, first, tile, width)
+                for column in range(0 if fixed else width):
+                    prefetch_ahead(rows, first, column, width)
                 so_far = load(separations, first, LANES)
                 for magnet in range(len(magnets)):
                     new = min(so_far, tile_separations(term, tile, magnets, magnet, width))

@@ -26,11 +26,10 @@ EXTRAS = 2 * LANES
 class Ledger:
     def __init__(self, origin: Array, k: int, chunks: int) -> None:
         padded = math.ceil(len(origin) / LANES) * LANES
-        self.anchors = np.zeros((k, padded))
+        self.anchors = aligned((k, padded), np.float64, np.zeros)
         self.anchors[:, : len(origin)] = origin
         # What each chunk of rows has entered since the last balance.
-        self.entries = aligned((chunks, 2, k, padded + EXTRAS), np.float64)
-        self.entries.fill(0)
+        self.entries = aligned((chunks, 2, k, padded + EXTRAS), np.float64, np.zeros)
         self._accounts = np.zeros((k, padded + EXTRAS))
         self._worn = np.zeros(k)
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from engine.backends.fast.boxes import BLOCK
 from engine.backends.fast.jit import lean_kernel
 from engine.backends.fast.threads import in_chunks
 from engine.backends.fast.tiles import Array
+from engine.backends.fast.vectors import bits, item, load, lowest_bit
 
 CHUNK_ROWS = 1 << 17
 
@@ -28,6 +30,36 @@ def members(labels: Array, sizes: Array) -> Array:
             places.append(places[-1] + counts)
     in_chunks(place, len(labels), CHUNK_ROWS)
     return rows
+
+
+def block_members(labels: Array, owners: Array, k: int) -> tuple[Array, Array]:
+    """The blocks with points of magnet 0, then of 1, and so on; and where each list starts."""
+    magnets, blocks = np.empty((2, len(owners) * min(k, 4)), np.uint32)
+    while (count := _list_pairs(labels, owners, magnets, blocks)) > len(blocks):
+        magnets, blocks = np.empty((2, count), np.uint32)
+    sizes = np.zeros(k, np.uint32)
+    _count(magnets[:count], sizes)
+    order = members(magnets[:count].view(np.int32), sizes)
+    return blocks.take(order).view(np.int32), np.cumsum([0, *sizes.tolist()])
+
+
+@lean_kernel
+def _list_pairs(labels: Array, owners: Array, magnets: Array, blocks: Array) -> int:
+    """Each magnet of each block, as far as there is room. Returns how many there are."""
+    count = 0
+    for block in range(len(owners)):
+        left = 1 if owners[block] >= 0 else bits(load(labels, block * BLOCK, BLOCK) >= 0)
+        while left:
+            magnet = owners[block]
+            if magnet >= 0:
+                left = 0
+            else:
+                magnet = item(labels, block * BLOCK + lowest_bit(left))
+                left &= ~bits(load(labels, block * BLOCK, BLOCK) == magnet)
+            if count < len(blocks):
+                magnets[count], blocks[count] = magnet, block
+            count += 1
+    return count
 
 
 @lean_kernel

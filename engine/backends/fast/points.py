@@ -8,6 +8,7 @@ from engine.backends.fast.assignment import Assignment, positions_of
 from engine.backends.fast.boxes import Boxes
 from engine.backends.fast.codes import Frame
 from engine.backends.fast.coverage import Coverage
+from engine.backends.fast.keys import Keys
 from engine.backends.fast.pruning import PruningAssignment
 from engine.backends.fast.screen import ScreenAssignment, screen_labels
 from engine.backends.fast.table import Table
@@ -15,6 +16,8 @@ from engine.backends.fast.threads import Once
 from engine.backends.fast.tiles import NARROW, Array
 from engine.magnets import Magnets, Point
 from engine.metrics import Objective
+
+FEW_MAGNETS = 6  # measuring this many costs no more than making codes
 
 
 def load(data: Any, objective: Objective) -> "Points":
@@ -28,7 +31,7 @@ def label(data: Any, objective: Objective, magnets: Magnets) -> Array:
 
 def _labels(table: Table, objective: Objective, magnets: Magnets) -> Array:
     """One pass with no index, which would cost more than it saved."""
-    labels = scan.labels if table.width <= NARROW else screen_labels
+    labels = scan.labels if table.width <= NARROW or len(magnets) <= FEW_MAGNETS else screen_labels
     return labels(table, objective, positions_of(magnets, table.width))
 
 
@@ -57,10 +60,11 @@ class NarrowPoints(_Points):
     def __init__(self, table: Table, objective: Objective) -> None:
         super().__init__(table, objective)
         table.check()
-        self._boxes = Once(lambda: Boxes(table))
+        self._boxes = boxes = Once(lambda: Boxes(table))
+        self._keys = Once(lambda: Keys(table, boxes.get().blocks))
 
     def assignment(self) -> Assignment:
-        return PruningAssignment(self._table, self.objective, self._boxes.get())
+        return PruningAssignment(self._table, self.objective, self._keys, self._boxes.get())
 
     def coverage(self) -> Coverage:
         return Coverage(self._table.whole(), self.objective)
@@ -71,15 +75,15 @@ class WidePoints(_Points):
 
     def __init__(self, table: Table, objective: Objective) -> None:
         super().__init__(table, objective)
-        self._rows = table.whole()
-        self._frame = Frame(table, objective.metric.term)
-        self._coded = self._frame.encode_all(self._rows)
+        rows = table.whole()
+        self._codes = Frame(table, objective.metric.term).encode_all(rows)
+        self._keys = Once(lambda: Keys(table, rows))
 
     def assignment(self) -> Assignment:
-        return ScreenAssignment(self._table, self.objective, self._rows, self._frame, self._coded)
+        return ScreenAssignment(self._table, self.objective, self._keys, self._codes)
 
     def coverage(self) -> Coverage:
-        return Coverage(self._rows, self.objective)
+        return Coverage(self._codes.rows, self.objective)
 
 
 Points = NarrowPoints | WidePoints

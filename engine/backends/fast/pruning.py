@@ -24,9 +24,12 @@ from engine.backends.fast.boxes import (
     Boxes,
 )
 from engine.backends.fast.jit import inline, lean_kernel
+from engine.backends.fast.keys import Keys
+from engine.backends.fast.medians import Groups
+from engine.backends.fast.members import block_members
 from engine.backends.fast.moments import is_quadratic, squares_about
 from engine.backends.fast.table import Table
-from engine.backends.fast.threads import Pace, in_chunks
+from engine.backends.fast.threads import Once, Pace, in_chunks
 from engine.backends.fast.tiles import Array
 from engine.backends.fast.vectors import (
     LANES,
@@ -59,8 +62,8 @@ class Books(NamedTuple):
 
 
 class PruningAssignment(Assignment):
-    def __init__(self, table: Table, objective: Objective, boxes: Boxes) -> None:
-        super().__init__(table, objective)
+    def __init__(self, table: Table, objective: Objective, keys: Once[Keys], boxes: Boxes) -> None:
+        super().__init__(table, objective, keys)
         self._boxes = boxes
         self._walk = _walk_kernel(
             objective.metric.term, objective.cost, is_quadratic(objective), boxes.width
@@ -71,14 +74,15 @@ class PruningAssignment(Assignment):
 
     def _prepare(self, k: int) -> None:
         slabs, rows = len(self._boxes.slabs), self._boxes.slab_rows
-        # The spare rows keep two threads off one cache line.
-        self._totals = np.zeros((slabs, k + LANES, self._boxes.width + 1))
+        # Spare room keeps each thread's notes out of reach of another core's prefetching.
+        self._totals = np.empty((slabs, k + 256, self._boxes.width + 1))
+        lists = np.empty((slabs, 2, LEVELS + 1, k + 256), np.uint32)
         self._books = [
             Books(
                 self._labels[slab * rows : (slab + 1) * rows],
                 self._owners[slab * rows // BLOCK : (slab + 1) * rows // BLOCK],
                 self._totals[slab],
-                *np.empty((2, LEVELS + 1, k + LANES), np.uint32),
+                *lists[slab],
             )
             for slab in range(slabs)
         ]
@@ -99,6 +103,10 @@ class PruningAssignment(Assignment):
 
         in_chunks(unsort, len(labels), size)
         return labels
+
+    def _groups(self) -> Groups:
+        self._labels[self._boxes.count :] = MIXED  # spare lanes are nobody's
+        return Groups(*block_members(self._labels, self._owners, len(self.sizes)), self._labels)
 
 
 @cache

@@ -1,4 +1,4 @@
-"""Measures every point against every magnet. It needs no index, and takes no shortcut."""
+"""The questions that are asked seldom, answered in one pass over the rows with no index."""
 
 import math
 from collections.abc import Callable
@@ -10,7 +10,17 @@ import numpy as np
 from engine.backends.fast.jit import lean_kernel
 from engine.backends.fast.table import Table
 from engine.backends.fast.threads import in_chunks
-from engine.backends.fast.tiles import Array, fill_tile, fixed_width, tile_separations
+from engine.backends.fast.tiles import (
+    Array,
+    exact_separation,
+    fill_tile,
+    fixed_width,
+    new_tile,
+    or_rounding,
+    prefetch_ahead,
+    row_separation,
+    tile_separations,
+)
 from engine.backends.fast.vectors import LANES, bits, load, repeat, store, where
 from engine.backends.protocol import Worth
 from engine.metrics import Objective
@@ -25,7 +35,7 @@ def labels(table: Table, objective: Objective, magnets: Array) -> Array:
     result = np.empty(table.count + LANES, np.int32)
 
     def task(start: int, stop: int) -> None:
-        tile = np.empty((table.width, LANES))
+        tile = new_tile(table.width)
         if not label(table.part(slice(start, stop)), magnets, tile, result[start:]):
             table.reject()
 
@@ -33,26 +43,27 @@ def labels(table: Table, objective: Objective, magnets: Array) -> Array:
     return result[: table.count]
 
 
-def farthest(table: Table, objective: Objective, magnets: Array) -> tuple[int, float]:
-    surveys = _surveys(table, objective, magnets)
-    row, separation, _ = max(surveys, key=lambda survey: survey[1])
-    return row, separation
+def farthest(
+    table: Table, objective: Objective, magnets: Array, labels: Array
+) -> tuple[int, float]:
+    find = _farthest_kernel(objective.metric.term)
+
+    def task(start: int, stop: int) -> tuple[int, float]:
+        row, separation = find(table.part(slice(start, stop)), magnets, labels[start:stop])
+        return start + row, separation
+
+    return max(in_chunks(task, table.count, table.chunk_rows), key=lambda found: found[1])
 
 
 def worth(table: Table, objective: Objective, magnets: Array) -> Worth:
-    shares: Any = sum(survey[2] for survey in _surveys(table, objective, magnets))
-    return Worth(*shares.tolist())
-
-
-def _surveys(table: Table, objective: Objective, magnets: Array) -> list[tuple[int, float, Array]]:
     survey = _survey_kernel(objective.metric.term, objective.cost, fixed_width(table.width))
 
-    def task(start: int, stop: int) -> tuple[int, float, Array]:
-        tile, shares = np.empty((max(table.width, 3), LANES)), np.zeros((2, len(magnets)))
-        row, separation = survey(table.part(slice(start, stop)), magnets, tile, shares)
-        return start + row, separation, shares
+    def task(start: int, stop: int) -> Array:
+        shares = np.zeros((2, len(magnets)))
+        survey(table.part(slice(start, stop)), magnets, new_tile(table.width), shares)
+        return shares
 
-    return in_chunks(task, table.count, _chunk_rows(table, magnets))
+    return Worth(*np.sum(in_chunks(task, table.count, _chunk_rows(table, magnets)), 0).tolist())
 
 
 def _chunk_rows(table: Table, magnets: Array) -> int:
@@ -68,6 +79,7 @@ def _label_kernel(term: Any, fixed: int) -> Callable[..., bool]:
         for first in range(0, len(rows), LANES):
             fill_tile(rows, first, tile, width)
             for column in range(width):
+                prefetch_ahead(rows, first, column, width)
                 fits &= abs(load(tile, column * LANES, LANES)) <= LARGEST_VALUE
             best, nearest = repeat(math.inf, LANES), repeat(0, LANES)
             for magnet in range(len(magnets)):
@@ -81,12 +93,11 @@ def _label_kernel(term: Any, fixed: int) -> Callable[..., bool]:
 
 
 @cache
-def _survey_kernel(term: Any, cost: Any, fixed: int) -> Callable[..., tuple[int, float]]:
+def _survey_kernel(term: Any, cost: Any, fixed: int) -> Callable[..., None]:
     @lean_kernel
-    def survey(rows: Array, magnets: Array, tile: Array, shares: Array) -> tuple[int, float]:
-        """Add up each magnet's cost and loss. Returns the farthest row and its separation."""
+    def survey(rows: Array, magnets: Array, tile: Array, shares: Array) -> None:
+        """Add up each magnet's cost and loss."""
         width = fixed or rows.shape[1]
-        farthest_row, largest = 0, 0.0
         for first in range(0, len(rows), LANES):
             fill_tile(rows, first, tile, width)
             best = second = nearest = repeat(math.inf, LANES)
@@ -96,13 +107,26 @@ def _survey_kernel(term: Any, cost: Any, fixed: int) -> Callable[..., tuple[int,
                 second = min(second, max(separation, best))
                 best = min(separation, best)
             store(tile, 0, nearest)
-            store(tile, LANES, best)
+            store(tile, LANES, cost(best))
             store(tile, 2 * LANES, cost(second) - cost(best))
             for lane in range(min(LANES, len(rows) - first)):
-                shares[0, int(tile[0, lane])] += cost(tile[1, lane])
+                shares[0, int(tile[0, lane])] += tile[1, lane]
                 shares[1, int(tile[0, lane])] += tile[2, lane]
-                if tile[1, lane] > largest:
-                    farthest_row, largest = first + lane, tile[1, lane]
-        return farthest_row, largest
 
     return survey
+
+
+@cache
+def _farthest_kernel(term: Any) -> Callable[..., tuple[int, float]]:
+    @lean_kernel
+    def find_farthest(rows: Array, magnets: Array, labels: Array) -> tuple[int, float]:
+        """Only a row that may be the farthest so far is measured in the textbook's order."""
+        farthest_row, largest = 0, 0.0
+        for row in range(len(rows)):
+            if or_rounding(row_separation(term, rows, row, magnets, labels[row]), rows) > largest:
+                separation = exact_separation(term, rows, row, magnets, labels[row])
+                if separation > largest:
+                    farthest_row, largest = row, separation
+        return farthest_row, largest
+
+    return find_farthest

@@ -3,18 +3,29 @@
 import math
 from collections.abc import Callable
 from functools import cache
+from threading import get_ident
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from engine.backends.fast.assignment import Assignment
-from engine.backends.fast.codes import BLOCK, Coded, Frame
+from engine.backends.fast.codes import BLOCK, Codes, Frame
 from engine.backends.fast.jit import inline, lean_kernel
+from engine.backends.fast.keys import Keys
 from engine.backends.fast.ledger import ARRIVED, LEFT, Ledger, enter
+from engine.backends.fast.medians import Groups
+from engine.backends.fast.members import members
 from engine.backends.fast.moments import is_quadratic
 from engine.backends.fast.table import Table
-from engine.backends.fast.threads import Pace, in_chunks
-from engine.backends.fast.tiles import Array, aligned, row_separation
+from engine.backends.fast.threads import Once, Pace, in_chunks
+from engine.backends.fast.tiles import (
+    Array,
+    aligned,
+    exact_separation,
+    new_tile,
+    or_rounding,
+    row_separation,
+)
 from engine.backends.fast.vectors import (
     LANES,
     bits,
@@ -35,6 +46,7 @@ from engine.metrics import Objective
 GROUP = 4  # magnets whose overlaps are kept in registers
 BATCH = 256  # points screened while the rows wanted by the first of them arrive from memory
 CHUNK_WORK = 1 << 24
+VALUES_AHEAD = 768
 NOBODY = -1
 
 
@@ -53,15 +65,13 @@ class Desk(NamedTuple):
 
 
 class ScreenAssignment(Assignment):
-    def __init__(
-        self, table: Table, objective: Objective, rows: Array, frame: Frame, coded: Coded
-    ) -> None:
-        super().__init__(table, objective)
-        self._rows, self._frame, self._coded = rows, frame, coded
+    def __init__(self, table: Table, objective: Objective, keys: Once[Keys], index: Codes) -> None:
+        super().__init__(table, objective, keys)
+        self._rows, self._frame, self._coded, self._moved = index
         self._is_quadratic = is_quadratic(objective)
-        self._screen = _kernel_for(objective, frame)
-        self._labels = np.full(len(coded.scales), NOBODY, np.int32)
-        self._tile = frame.tile()
+        self._screen = _kernel_for(objective, index.frame)
+        self._labels = np.full(len(index.coded.scales), NOBODY, np.int32)
+        self._tile = new_tile(table.width)
         self._pace = Pace()
 
     def _prepare(self, k: int) -> None:
@@ -72,26 +82,22 @@ class ScreenAssignment(Assignment):
         self._chunk_rows = math.ceil(count / self._chunks / BATCH) * BATCH
         self._coded_magnets = self._frame.empty(k, LANES, has_offsets=True)
         self._ledger = Ledger(self._frame.origin, k, self._chunks)
-        self._desks: list[Desk] = []
+        self._desks: dict[int, Desk] = {}
         self._is_new_ledger = True
 
     def _assign(self, positions: Array) -> tuple[float, int]:
         frame, ledger, desks, size = self._frame, self._ledger, self._desks, self._chunk_rows
-        frame.encode(positions, self._coded_magnets, self._tile)
+        error = frame.error(self._moved, frame.encode(positions, self._coded_magnets, self._tile))
         shared = (
             *(self._rows, self._coded.codes, self._coded.scales, positions, *self._coded_magnets),
-            *(frame.weights, frame.error, frame.slack),
+            *(frame.weights, error, frame.slack),
             *(self._labels, ledger.anchors, ledger.entries, self._is_new_ledger),
         )
 
         def screen(chunk: int) -> Any:
-            try:
-                desk = desks.pop()
-            except IndexError:
-                desk = Desk.for_magnets(len(positions))
-            result = self._screen(*shared, *desk, chunk, size)
-            desks.append(desk)
-            return result
+            if (thread := get_ident()) not in desks:
+                desks[thread] = Desk.for_magnets(len(positions))
+            return self._screen(*shared, *desks[thread], chunk, size)
 
         costs, changes = zip(*self._pace.each(screen, self._chunks), strict=True)
         self._is_new_ledger = False
@@ -102,23 +108,26 @@ class ScreenAssignment(Assignment):
     def _labels_in_row_order(self) -> Array:
         return self._labels[: len(self._rows)].copy()
 
+    def _groups(self) -> Groups:
+        rows = members(self._labels[: len(self._rows)], self.sizes)
+        return Groups(rows, np.cumsum([0, *self.sizes.tolist()]), self._labels)
+
 
 def screen_labels(table: Table, objective: Objective, magnets: Array) -> Array:
     """Check and label the rows in one pass. Each chunk's codes are used while still in cache."""
     frame = Frame(table, objective.metric.term)
     screen = _kernel_for(objective, frame)
     coded_magnets = frame.empty(len(magnets), LANES, has_offsets=True)
-    frame.encode(magnets, coded_magnets)
+    magnets_moved = frame.encode(magnets, coded_magnets, new_tile(table.width))
     labels = np.empty(table.count + BLOCK, np.int32)
     no_ledger = np.empty((0, 0)), np.empty((0, 0, 0, 0)), False
 
     def label(start: int, stop: int) -> None:
         rows, coded = table.part(slice(start, stop)), frame.empty(stop - start, BLOCK)
-        if not frame.encode(rows, coded):
-            table.reject()
+        error = frame.error(frame.encode_points(rows, coded), magnets_moved)
         screen(
             *(rows, coded.codes, coded.scales, magnets, *coded_magnets),
-            *(frame.weights, frame.error, frame.slack, labels[start:], *no_ledger),
+            *(frame.weights, error, frame.slack, labels[start:], *no_ledger),
             *(*Desk.for_magnets(len(magnets)), 0, len(rows)),
         )
 
@@ -165,6 +174,7 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
         k, width = magnets.shape
         pairs, has_ledger = codes.shape[1], len(entries) > 0
         stop = min((chunk + 1) * size, len(rows))
+        ahead = 1 + VALUES_AHEAD // (width + LANES)
         chunk_cost, changed = 0.0, 0
         for start in range(chunk * size, stop, BATCH):
             count = 0
@@ -192,8 +202,8 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
                         race = _run(race, d, magnet + 3, scale, magnet_scales, offsets, own_scores)
 
                 best, second, best_scale, choice = race
-                limit = best + abs(best) * 2.0**-20 + slack[2]
-                limit += scale * (best_scale * slack[0] + scale * slack[1])
+                limit = best + abs(best) * 2.0**-20 + slack[1]
+                limit += scale * (best_scale * (2 * error) + scale * slack[0])
                 choice = where(second > limit, choice, NOBODY)
                 store(limits, first - start, limit)
                 store(choices, first - start, choice)
@@ -203,12 +213,14 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
                 lanes = (lanes | -np.int64(is_new_ledger)) & (1 << min(BLOCK, stop - first)) - 1
                 while lanes:
                     row = first + lowest_bit(lanes)
-                    prefetch(rows, row * width)
-                    prefetch(rows, row * width + min(width - 1, LANES))
+                    if count < ahead:
+                        _prefetch_row(rows, row)
                     wanted[np.uint64(count)] = row - start
                     count, lanes = count + 1, lanes & lanes - 1
 
             for place in range(count):
+                if place + ahead < count:
+                    _prefetch_row(rows, start + item(wanted, place + ahead))
                 point = item(wanted, place)
                 row, new = start + point, item(choices, point)
                 if new == NOBODY:
@@ -230,6 +242,12 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
         return chunk_cost, changed
 
     return screen
+
+
+@inline
+def _prefetch_row(rows: Array, row: int) -> None:
+    for column in range(0, rows.shape[1] + 2 * LANES - 1, LANES):
+        prefetch(rows, row * rows.shape[1] + column)
 
 
 @inline
@@ -259,21 +277,19 @@ def _run(
 @inline
 def _settle(term: Any, rows: Array, row: int, magnets: Array, scores: Array, limit: float) -> int:
     """The nearest of the magnets within the limit. Only a near tie needs the textbook's order."""
-    k, width = magnets.shape
+    k = len(magnets)
     nearest, best, second = 0, math.inf, math.inf
     for magnet in range(k):
         if not scores[magnet] > limit:  # NaN rules nothing out
             separation = row_separation(term, rows, row, magnets, magnet)
             nearest = magnet if separation < best else nearest
             best, second = min(best, separation), min(second, max(best, separation))
-    if second > best * (1 + width * 2.0**-50):
+    if second > or_rounding(best, rows):
         return nearest
     best = math.inf
     for magnet in range(k):
         if not scores[magnet] > limit:
-            separation = 0.0
-            for column in range(width):
-                separation += term(rows[row, column] - magnets[magnet, column])
+            separation = exact_separation(term, rows, row, magnets, magnet)
             if separation < best:
                 nearest, best = magnet, separation
     return nearest

@@ -45,6 +45,15 @@ class Table:
         columns.sort()
         return columns
 
+    def middles_and_spreads(self) -> tuple[Array, Array]:
+        """From a sample: each column's middle, and how far values reach from it.
+
+        A middle is a value that occurs, so whole numbers stay whole when it is subtracted.
+        """
+        sample = self.sorted_sample(63)
+        middles = sample[:, sample.shape[1] // 2].copy()
+        return middles, np.maximum(sample[:, -1] - middles, middles - sample[:, 0])
+
     def whole(self) -> Array:
         values = self._values
         if values.dtype == np.float64 and values.flags.c_contiguous and not self._on_sphere:

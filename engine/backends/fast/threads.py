@@ -5,6 +5,7 @@ them have the same bits on any machine. Numba's own `parallel=True` is unsafe fr
 """
 
 import os
+from collections import deque
 from collections.abc import Callable
 from queue import SimpleQueue
 from threading import Lock, Thread
@@ -13,8 +14,10 @@ from typing import Any, Generic, TypeVar
 
 import numba
 
+from engine.backends.fast.signals import OFFERS, RESTS, new_signals, watch
+
 Result = TypeVar("Result")
-WORTH_SHARING = 100e-6  # seconds
+WORTH_SHARING = 25e-6  # seconds
 
 
 def in_chunks(task: Callable[[int, int], Result], count: int, size: int) -> list[Result]:
@@ -64,12 +67,15 @@ def thread_count() -> int:
 
 
 class _Job:
-    """The caller works too, and never waits for a helper that has not begun."""
+    """The caller works too, and never waits for a helper that has not begun.
+
+    They start from opposite ends, so that a repeated job finds its chunks in the same caches.
+    """
 
     def __init__(self, task: Callable[[int, int], Any], count: int, size: int) -> None:
         self._task, self._count, self._size = task, count, size
         self.results: list[Any] = [None] * -(-count // size)
-        self._waiting = list(reversed(range(len(self.results))))
+        self._waiting = deque(range(len(self.results)))
         self._helping: list[Lock] = []
         self._errors: list[BaseException] = []
 
@@ -77,27 +83,27 @@ class _Job:
         with (busy := Lock()):
             self._helping.append(busy)
             try:
-                self._work()
+                self._work(self._waiting.pop)
             except BaseException as error:
                 self._errors.append(error)
                 self._waiting.clear()
 
     def finish(self) -> list[Any]:
         try:
-            self._work()
+            self._work(self._waiting.popleft)
         finally:  # also on Ctrl+C, so that nothing is still writing when the caller moves on
             self._waiting.clear()
             for busy in self._helping:
-                busy.acquire()
+                _pool.wait_for(busy)
             del self._task  # a helper that has yet to see this job must not keep its arrays alive
         if self._errors:
             raise self._errors[0]
         return self.results
 
-    def _work(self) -> None:
+    def _work(self, take: Callable[[], int]) -> None:
         while True:
             try:
-                chunk = self._waiting.pop()
+                chunk = take()
             except IndexError:
                 return
             start = chunk * self._size
@@ -110,18 +116,29 @@ class _Pool:
 
     def reset(self) -> None:
         self._jobs: SimpleQueue[_Job] = SimpleQueue()
-        self._size = 0
+        self._signals = new_signals()
+        self._offers = self._size = 0
 
     def offer(self, job: _Job, helpers: int) -> None:
         while self._size < helpers:
+            watch(self._signals, RESTS, -1)  # compiled here, and not behind the caller's back
             self._size += 1
             Thread(target=self._serve, name="kmeans-helper", daemon=True).start()
         for _ in range(helpers):
             self._jobs.put(job)
+        self._offers += 1
+        self._signals[OFFERS] = self._offers
+
+    def wait_for(self, busy: Lock) -> None:
+        if busy.locked():
+            watch(self._signals, RESTS, self._signals.item(RESTS))
+        busy.acquire()
 
     def _serve(self) -> None:
         while True:
             self._jobs.get().help()
+            if self._jobs.empty():
+                watch(self._signals, OFFERS, self._offers)
 
 
 _pool = _Pool()

@@ -4,6 +4,7 @@ Each lane then adds its terms in column order, and gets the textbook's separatio
 """
 
 import math
+from ctypes import addressof, c_char
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from engine.backends.fast.vectors import (
     Vector,
     load,
     load_some,
+    prefetch,
     primitive,
     store,
     total,
@@ -87,6 +89,12 @@ def fill_tile(rows: Array, first: int, tile: Array, width: int) -> None:
 
 
 @inline
+def prefetch_ahead(rows: Array, first: int, column: int, width: int) -> None:
+    """Called for each column of a tile, it asks for each cache line of a later one."""
+    prefetch(rows, (first + LANES) * width + column * LANES + 512)
+
+
+@inline
 def tile_separations(term: Any, tile: Array, magnets: Array, magnet: int, width: int) -> Any:
     separations = term(load(tile, 0, LANES) - magnets[magnet, 0])
     for column in range(1, width):
@@ -106,12 +114,31 @@ def row_separation(term: Any, rows: Array, row: int, magnets: Array, magnet: int
     return total(terms)
 
 
+@inline
+def or_rounding(separation: float, rows: Array) -> Any:
+    """More than a separation could become if it, and another, were added in any order."""
+    return separation * (1 + rows.shape[1] * 2.0**-50)
+
+
+@inline
+def exact_separation(term: Any, rows: Array, row: int, magnets: Array, magnet: int) -> float:
+    separation = 0.0
+    for column in range(rows.shape[1]):
+        separation += term(rows[row, column] - magnets[magnet, column])
+    return separation
+
+
 def fixed_width(width: int) -> int:
     """The width to compile a kernel for, or 0 for one that takes any."""
     return width if width <= NARROW else 0
 
 
-def aligned(shape: tuple[int, ...], dtype: Any) -> Array:
-    """An empty array that starts on a cache line, so that no vector straddles two."""
-    space = np.empty(math.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)
-    return np.ndarray(shape, dtype, space, -space.ctypes.data % 64)
+def new_tile(width: int) -> Array:
+    """With three columns to spare."""
+    return aligned((width + 3, LANES), np.float64, np.zeros)
+
+
+def aligned(shape: tuple[int, ...], dtype: Any, make: Any = np.empty) -> Array:
+    """An array that starts on a cache line, so that no vector straddles two."""
+    space = make(math.prod(shape) * np.dtype(dtype).itemsize + 64, np.uint8)
+    return np.ndarray(shape, dtype, space, -addressof(c_char.from_buffer(space)) % 64)

@@ -199,9 +199,16 @@ def lane_numbers(code: Code) -> Any:
     return code.result.llvm(list(range(code.result.lanes)))
 
 
-@primitive(lambda array, at, lanes: Vector(array.dtype, lanes.literal_value))
+def _lanes(kind: Any) -> int:
+    return int(kind.lanes if isinstance(kind, Vector) else kind.literal_value)
+
+
+@primitive(lambda array, at, lanes: Vector(array.dtype, _lanes(lanes)))
 def load(code: Code) -> Any:
-    """load(array, at, lanes): from a flat offset into a contiguous array, unchecked."""
+    """load(array, at, lanes): from a flat offset into a contiguous array, unchecked.
+
+    `lanes` is a constant, or a vector with as many.
+    """
     return code.builder.load(code.address(0, code.integer(1), code.result.llvm), align=1)
 
 
@@ -238,19 +245,41 @@ def multiply_add(code: Code) -> Any:
     return code.lanewise("fmuladd", code.result, *(code.vector(n, code.result) for n in range(3)))
 
 
+def _folded(code: Code, operation: Any, period: int) -> Any:
+    value, lanes = code.values[0], code.kinds[0].lanes
+    while (lanes := lanes // 2) >= period:
+        halves = (code.shuffle(value, value, range(at, at + lanes)) for at in (0, lanes))
+        value = code.combine(operation, code.kinds[0], *halves)
+    return value
+
+
 def _across_lanes(operation: Any) -> Any:
     @primitive(lambda vector: vector.dtype)
     def fold(code: Code) -> Any:
-        value, lanes = code.values[0], code.kinds[0].lanes
-        while lanes := lanes // 2:
-            halves = (code.shuffle(value, value, range(at, at + lanes)) for at in (0, lanes))
-            value = code.combine(operation, code.kinds[0], *halves)
-        return code.builder.extract_element(value, _I32(0))
+        """fold(vector): one number from all the lanes."""
+        return code.builder.extract_element(_folded(code, operation, 1), _I32(0))
 
     return fold
 
 
+def _across_periods(operation: Any) -> Any:
+    @primitive(lambda vector, period: vector)
+    def fold_every(code: Code) -> Any:
+        """fold_every(vector, period): each lane takes in those a whole number of periods away."""
+        period = code.kinds[1].literal_value
+        value = _folded(code, operation, period)
+        return code.shuffle(value, value, (lane % period for lane in range(code.result.lanes)))
+
+    return fold_every
+
+
 total, least, greatest = map(_across_lanes, (operator.add, min, max))
+total_every, least_every = map(_across_periods, (operator.add, min))
+
+
+@primitive(lambda vector: Vector(vector.dtype, vector.lanes // 2))
+def first_half(code: Code) -> Any:
+    return code.shuffle(code.values[0], code.values[0], range(code.result.lanes))
 
 
 @primitive(lambda mask: types.int64)
