@@ -91,6 +91,8 @@ class Dataset:
 
 def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress = silent) -> Dataset:
     """Choose the columns, deal with their gaps, and scale them."""
+    if not table.rows:
+        raise DataError(f"{table.name} has no rows. Give it at least one row of numbers.")
     columns = choose_columns(table, preparation.columns)
     names = tuple(column.name for column in columns)
     check_memory(table.name, 8 * table.rows * (len(columns) + 1))

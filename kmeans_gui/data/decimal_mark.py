@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_gui.data.draft import Draft
 from kmeans_gui.data.options import DECIMALS, ReadOptions
-from kmeans_gui.data.table import Alternative
+from kmeans_gui.data.table import Alternative, Floats
 from kmeans_gui.data.text_column import SAMPLE, SpeltNumbers
 from kmeans_gui.data.wording import listed_names, quoted
 
@@ -33,8 +33,12 @@ def choose_marks(
 
     marks: dict[int, str] = {}
     doubts: dict[tuple[str, str], list[int]] = {}
+    contrary = []
     for position, column in spelt.items():
         mark, why = options.decimal, ""
+        if mark and column.own_mark and not column.proof[mark]:
+            mark = column.own_mark
+            contrary.append(names[position])
         if mark is None and len(column.ambiguous):
             mark, why = _for_column(draft, column, shared)
         marks[position] = mark or column.own_mark or shared or "."
@@ -42,6 +46,11 @@ def choose_marks(
             doubts.setdefault((marks[position], why), []).append(position)
 
     notes, alternatives = [], []
+    if contrary and options.decimal:
+        notes.append(
+            f"The cells of {listed_names(contrary)} only make sense with a decimal "
+            f"{DECIMALS[OTHER[options.decimal]]}, and were read with one."
+        )
     for (mark, why), positions in doubts.items():
         column, other = spelt[positions[0]], OTHER[mark]
         cell = draft.written(positions[0], column.ambiguous[:1])[0]
@@ -79,5 +88,5 @@ def _for_column(draft: Draft, column: SpeltNumbers, shared: str | None) -> tuple
     return ".", "nothing in the file suggests decimal commas" if doubtful else ""
 
 
-def _has_fractions(values: np.ndarray) -> bool:
-    return bool((np.abs(values[:SAMPLE] - np.round(values[:SAMPLE])) > 0).any())
+def _has_fractions(values: Floats) -> bool:
+    return bool((values[:SAMPLE] > np.floor(values[:SAMPLE])).any())

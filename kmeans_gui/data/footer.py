@@ -172,23 +172,24 @@ def _summary_label(draft: Draft, look: Head, at: int) -> str | None:
 
 def _sums_the_rest(draft: Draft, numeric: Bools, row: int) -> bool:
     look = _look(draft, np.array([row]))
-    has_label_column = not numeric.all() and (look.kinds[0, ~numeric] != TEXT).all()
-    marked = has_label_column or any(map(SUMMARY.fullmatch, look.rows[0]))
+    # A total is marked by its label, or by lacking the name that the row beside it has.
+    named = _look(draft, np.array([row, abs(row - 1)])).count(TEXT, ~numeric) > 0
+    marked = bool(named[1] and not named[0]) or any(map(SUMMARY.fullmatch, look.rows[0]))
     if draft.rows <= FEWEST_SUMMED and not marked:
         return False
     sums = misses = 0
     for position in np.flatnonzero(numeric & (look.kinds[0] == NUMBER)).tolist():
-        if _is_sum(draft.columns[position], row):
+        if _is_sum(draft.columns[position], row, marked):
             sums += 1
         elif (misses := misses + 1) > 1 + sums:
             return False
     return sums >= (1 if marked else 2) and sums > 2 * misses
 
 
-def _is_sum(column: Cells, row: int) -> bool:
-    """A total stands out from its neighbours, which rules most rows out before any is added."""
+def _is_sum(column: Cells, row: int, marked: bool) -> bool:
+    """An unmarked total must stand out from its neighbours, which spares most files the sum."""
     near = _rough_numbers(column[:TAIL_ROWS] if row == 0 else column[-TAIL_ROWS:][::-1])
-    if not abs(near[0]) > np.fmax.reduce(np.abs(near[1:])):
+    if not near[0] or not (marked or abs(near[0]) > np.fmax.reduce(np.abs(near[1:]))):
         return False
     with np.errstate(over="ignore", invalid="ignore"):
         return bool(np.isclose(np.nansum(_rough_numbers(column)), 2 * near[0], rtol=5e-4, atol=0))

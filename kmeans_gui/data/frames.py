@@ -74,6 +74,7 @@ def _from_pandas(column: Any) -> pl.Series:
 
 def _flattened(file: str, title: str, series: pl.Series) -> Iterator[Named]:
     """A record's fields, and the places of a vector of numbers, are columns of their own."""
+    series = series.alias("")  # polars would take a name such as ^a.*$ for a pattern.
     if isinstance(series.dtype, pl.Array):
         series = series.arr.to_list()
     if isinstance(series.dtype, pl.Struct):

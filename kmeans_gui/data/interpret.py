@@ -53,13 +53,12 @@ def interpret(draft: Draft, options: ReadOptions, progress: Progress) -> Table:
     _require_numbers(draft, list(columns.values()))
     progress("Finding the measurements", None)
     file_names = None if draft.names is None else [given[at] for at in columns]
+    spells_numbers = from_text or draft.lines is not None
     table = Table(
         draft.name,
         draft.rows,
         tuple(assign_roles(list(columns.values()), file_names)),
-        reading=replace(
-            draft.reading, decimal=marks.usual if from_text or draft.lines is not None else None
-        ),
+        reading=replace(draft.reading, decimal=marks.usual if spells_numbers else None),
         sheets=draft.sheets,
         alternatives=(*draft.alternatives, *marks.alternatives),
         named=draft.names is not None,
@@ -90,7 +89,7 @@ def _numeric(name: str, values: Floats, left_out: str | None, written: Written) 
 def _require_numbers(draft: Draft, columns: list[Column]) -> None:
     if not any(column.kind == "number" for column in columns):
         found = listed([f"{quoted(c.name)} ({c.left_out})" for c in columns[:5]], len(columns))
-        hint = " or check the separator and header row" if draft.lines is not None else ""
+        hint = "" if draft.reading.header is None else ", or check the separator and header row"
         raise DataError(
             f"{draft.name} has no column of numbers{found and ', only '}{found}. "
             f"K-means needs numbers: choose another table{hint}."

@@ -55,6 +55,8 @@ def column_names(head: Head, layout: Layout) -> list[str] | None:
     if layout.header is None:
         return None
     names = [" ".join(cell.strip(PADDING).split()) for cell in head.rows[layout.header]]
+    if all(len(name) > 2 and name[0] == name[-1] == "'" for name in names):
+        names = [name[1:-1] for name in names]
     return ["", *names] if _has_row_names(head, layout) else names
 
 

@@ -17,7 +17,8 @@ DENSE = 5
 FEWEST_COMPLETE = 0.1
 
 IDENTIFIER = re.compile(
-    r"(?:.* )?(?:id|uid|uuid|code|key|zip|zipcode|postcode|fips|isbn|sku|phone)(?: number| no)?"
+    r"(?:.* )?(?:id|identifier|uid|uuid|code|key|zip|zipcode|postcode|fips|isbn|sku|phone)"
+    r"(?: number| no)?"
     r"|id .*|(?:customer|user|client|order|product|item|movie|patient|student|row) ?id"
     r"|(?:account|case|customer|invoice|order|record|sample|serial|sl|sr|s|row) (?:no|nr|number)"
 )
@@ -108,7 +109,9 @@ def _serial(values: Floats) -> str | None:
         return "row numbers"
     # Measurements packed this closely would repeat.
     dense = values.max() - values.min() < DENSE * len(values) and len(values) > 5 * LONG_ENOUGH
-    return "identifier" if dense and _whole(values) and _all_differ(values) else None
+    if not (dense and _whole(values) and _all_differ(values)):
+        return None
+    return "whole numbers that never repeat"
 
 
 def _too_gappy(gappy: dict[int, Floats], used: int) -> list[int]:

@@ -1,5 +1,6 @@
 """Text with a separator between its cells, under any file name."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -19,9 +20,15 @@ from kmeans_gui.data.text.separator import choose_separator
 from kmeans_gui.progress import Progress
 
 LONGER_LOOK = 30
+MARKUP = re.compile(rb"(?i)\s*+<(?:!doctype |\?xml |html[ >]|table[ >])")
 
 
 def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
+    if MARKUP.match(source.content):
+        raise DataError(
+            f"{source.name} is a web page or XML, not a table. Download the data itself, "
+            "or open it in a spreadsheet and save it as CSV."
+        )
     first_line = options.header or 1
     offset = line_offset(source.content, first_line)
     for times in 1, LONGER_LOOK:  # The numbers may start below a long preamble.

@@ -24,6 +24,7 @@ PARSING_MEMORY = 12
 BYTES_PER_VALUE = 48
 RECORDS_BETWEEN_REPORTS = 5000
 KEY = re.compile(rb'"([^"\n]*+)"\s*+:')
+FLAG = r'"\s*:\s*(?:true|false)'
 FLAT_RECORDS = re.compile(rb"\s*+(\[)?\s*+\{[^{}\[]*+\}\s*+,?\s*+\{")
 BETWEEN = re.compile(r"(?:[\s,]|(?://|```).*+)*+")  # Comments and Markdown fences too.
 
@@ -54,6 +55,10 @@ def _read_quickly(source: Source) -> list[Named] | None:
     try:
         frame = (pl.read_json if records[1] else pl.read_ndjson)(content, infer_schema_length=None)
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
+        return None
+    # polars would turn a stray true among numbers into 1.
+    flags = sum(series.count() for series in frame if series.dtype == pl.Boolean)
+    if flags < pl.Series([content]).cast(pl.String).str.count_matches(FLAG).item():
         return None
     return [(series.name, series) for series in frame]
 
@@ -96,7 +101,12 @@ def _find_table(data: Any, depth: int = 4) -> tuple[Any, list[str]]:
         for table, path in [_find_table(value, depth - 1)]
         if isinstance(table, list) and table and isinstance(table[0], dict | list)
     ]
-    return max(found, key=lambda pair: len(pair[0]), default=(data, []))
+    return max(found, key=lambda pair: (_has_numbers(pair[0]), len(pair[0])), default=(data, []))
+
+
+def _has_numbers(rows: list[Any]) -> bool:
+    cells = rows[0].values() if isinstance(rows[0], dict) else rows[0]
+    return any(isinstance(cell, float | str) and not _is_word(cell) for cell in cells)
 
 
 def _is_split(data: dict[str, Any]) -> bool:

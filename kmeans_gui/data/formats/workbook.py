@@ -21,6 +21,8 @@ from kmeans_gui.data.wording import listed_names, quoted
 from kmeans_gui.progress import Progress
 
 ENOUGH_NUMBERS = 100  # A sheet with fewer may be a cover or a summary, so later ones are tried.
+MOMENT = r"^[0-9]{4}-[0-9]{2}-[0-9]{2} "
+MIDNIGHT = r"^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$"
 HEAD_CELLS = 50_000
 MOST_ALTERNATIVES = 3
 
@@ -35,7 +37,7 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     else:
         sheet = _named_sheet(source.name, sheets, options.sheet)
         cells = _load(source.name, book, sheet, progress)[0]
-    cells = _with_every_digit(source.name, book, sheet, cells, progress)
+    cells = _as_typed(source.name, book, sheet, cells, progress)
     title = f"Sheet {quoted(sheet)} of {source.name}" if len(sheets) > 1 else source.name
     draft = _draft(title, cells, sheets, replace(options, sheet=sheet))
     if options.sheet is None and len(sheets) > 1:
@@ -95,7 +97,7 @@ def _sheet_with_data(
     return best[1:]
 
 
-def _with_every_digit(
+def _as_typed(
     name: str, book: fastexcel.ExcelReader, sheet: str, cells: pl.DataFrame, progress: Progress
 ) -> pl.DataFrame:
     """As text, fastexcel rounds to nine decimal places, which turns 1e-12 into 0."""
@@ -105,6 +107,8 @@ def _with_every_digit(
         rounded = text.cast(pl.Float64, strict=False)
         # It also pads large numbers with digits that were never typed.
         changed = (rounded != number) | (rounded.is_not_null() & text.str.contains(r"\.[0-9]{9}$"))
+        if text.str.contains(MIDNIGHT).sum() == text.str.contains(MOMENT).sum():
+            text = text.str.replace(MIDNIGHT, "$1")  # Plain dates come with a time added.
         columns.append(number.cast(pl.String).zip_with(changed.fill_null(False), text))
     return pl.DataFrame(columns)
 

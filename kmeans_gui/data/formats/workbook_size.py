@@ -7,7 +7,7 @@ import zipfile
 import polars as pl
 
 from kmeans_gui.data.errors import DataError, damaged
-from kmeans_gui.data.limits import MAX_CELLS, check_bytes, check_memory
+from kmeans_gui.data.limits import check_bytes, check_memory, check_shape
 from kmeans_gui.data.source import PIECE, Source
 from kmeans_gui.progress import Progress
 
@@ -36,12 +36,10 @@ def check_workbook(source: Source, progress: Progress) -> None:
     check_memory(name, 2 * unpacked)
     for part in filter(SHEET.fullmatch, archive.namelist()):
         rows, columns = _extent(name, archive, part, progress)
-        if rows * columns > MAX_CELLS:
-            raise DataError(
-                f"{name} has a sheet whose cells reach row {rows:,} and column {columns:,}, and "
-                f"the limit is {MAX_CELLS:,} cells. Delete stray cells far from the table."
-            )
-        check_memory(name, rows * columns * BYTES_PER_CELL)
+        try:
+            check_shape(f"A sheet of {name}", rows, columns, BYTES_PER_CELL)
+        except DataError as error:
+            raise DataError(f"{error} Look for stray cells far from the table, too.") from None
 
 
 def _extent(name: str, archive: zipfile.ZipFile, part: str, progress: Progress) -> tuple[int, int]:
