@@ -35,7 +35,7 @@ def draft_of_series(name: str, given: Iterable[Named], named: bool = True) -> Dr
         original = originals[position]
         return spelt(original, rows) if isinstance(original, pl.Series) else spell(original, rows)
 
-    names = [title.strip() for title, _ in flat] if named else None
+    names = [_valid(title).strip() for title, _ in flat] if named else None
     return Draft(name, names, columns, written, declared)
 
 
@@ -53,8 +53,13 @@ def series_of_values(values: Sequence[object]) -> pl.Series:
     """Python values of any mix of types."""
     if all(type(value) is float or value is None for value in values):
         return pl.Series(values, dtype=pl.Float64)
-    text = [None if value is None else str(value) for value in values]
+    text = [None if value is None else _valid(str(value)) for value in values]
     return pl.Series(text, dtype=pl.String)
+
+
+def _valid(text: str) -> str:
+    """Python strings can hold half of a surrogate pair, which is not text."""
+    return text if text.isascii() else text.encode(errors="replace").decode(errors="replace")
 
 
 def _title(label: object) -> str:
@@ -67,7 +72,7 @@ def _from_pandas(column: Any) -> pl.Series:
         if isinstance(column.dtype, np.dtype) and column.dtype.kind != "f":
             return pl.Series(column.to_numpy(copy=True))
         return pl.Series(column.to_numpy(dtype=np.float64, na_value=np.nan, copy=True))
-    text = pl.Series(list(map(str, column.tolist())), dtype=pl.String)
+    text = pl.Series([_valid(str(value)) for value in column.tolist()], dtype=pl.String)
     text.scatter(np.flatnonzero(column.isna()), None)
     return text.cast(pl.Categorical) if column.dtype.name == "category" else text
 

@@ -11,7 +11,7 @@ from kmeans_gui.data.dataset import prepare
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.read import read_data, read_pasted, read_table
 from tests.data.test_delimited import CLEAN, RESAVED
-from tests.data.test_formats import FILES, ROWS, written, xlsx
+from tests.data.test_formats import FILES, ROWS, ods, written, xlsx
 
 
 def zipped(file):
@@ -38,6 +38,7 @@ BAD = {
     "web page": ("<!DOCTYPE html>\n<html>\n<p>404</p>\n</html>\n", "web page"),
     "cut workbook": (FILES["xlsx"][:2000], "looks like a workbook"),
     "empty workbook": (xlsx(Data=[]), "is empty"),
+    "unclosed OpenDocument": (ods([["x"], ["</table:table-cell><a"]]), "looks like a workbook"),
     "zip": (written(zipped), "zip archive"),
     "cut Parquet": (FILES["Parquet"][:-20], "looks like a Parquet file"),
     "cut gzip": (RESAVED["gzip"][:-12], "looks like a gzip file"),

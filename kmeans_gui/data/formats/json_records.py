@@ -138,7 +138,7 @@ def _columns(name: str, data: Any, progress: Progress) -> list[Named]:
                 check_shape(name, len(data), len(columns) + 1, BYTES_PER_VALUE)
                 columns[key] = [None] * len(data)
             columns[key][row] = value
-    return [(_printable(key), series_of_values(values)) for key, values in columns.items()]
+    return [(key, series_of_values(values)) for key, values in columns.items()]
 
 
 def _records_of_object(name: str, data: dict[str, Any]) -> list[Any]:
@@ -165,7 +165,7 @@ def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:
         if isinstance(value, dict) and prefix.count(".") < 8:
             yield from _fields(value, f"{prefix}{key}.")
         else:
-            yield prefix + key, _printable(value) if isinstance(value, str) else value
+            yield prefix + key, value
 
 
 def _is_word(value: object) -> bool:
@@ -173,8 +173,3 @@ def _is_word(value: object) -> bool:
     if isinstance(value, str):
         return not value.removeprefix("-").isdecimal()
     return isinstance(value, dict | list)
-
-
-def _printable(text: str) -> str:
-    """JSON can spell half of a surrogate pair, which is not text."""
-    return text if text.isascii() else text.encode(errors="replace").decode()

@@ -9,7 +9,7 @@ import polars as pl
 from kmeans_gui.data.draft import Draft, spelt
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.footer import trim_footer
-from kmeans_gui.data.formats.workbook_size import KIND, check_workbook
+from kmeans_gui.data.formats.workbook_check import KIND, check_workbook
 from kmeans_gui.data.head import HEAD_ROWS, Head
 from kmeans_gui.data.interpret import interpret
 from kmeans_gui.data.layout import column_names, explain_layout, find_layout

@@ -1,0 +1,84 @@
+"""Whether a workbook is sound and fits, found before it is parsed: its parser cannot be stopped part way."""
+
+import io
+import re
+import zipfile
+from xml.parsers import expat
+
+import polars as pl
+
+from kmeans_gui.data.errors import DataError, damaged
+from kmeans_gui.data.limits import check_bytes, check_memory, check_shape
+from kmeans_gui.data.source import PIECE, Source
+from kmeans_gui.progress import Progress
+
+KIND = "a workbook"
+BYTES_PER_CELL = 64  # The parser keeps every cell of the rectangle around those in use.
+SMALL_SHEET = 5_000_000
+OPEN_DOCUMENT = "content.xml"
+WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", OPEN_DOCUMENT}
+SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
+DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})([0-9]{1,9})"')
+CELL_WITH_VALUE = r'\br="[A-Z]{1,3}[0-9]{1,9}"[^<>/]*><[^/]'
+PASSWORD = "EncryptedPackage".encode("utf-16-le")
+
+
+def check_workbook(source: Source, progress: Progress) -> None:
+    name = source.name
+    if not source.content.startswith(b"PK"):
+        if PASSWORD in source.content:
+            raise DataError(f"{name} is protected by a password. Save a copy without one.")
+        return  # The old Excel format is not packed, and holds at most 65,536 rows of 256 cells.
+    with damaged(name, KIND):
+        archive = zipfile.ZipFile(io.BytesIO(source.content))
+    if not WORKBOOK_PARTS & set(archive.namelist()):
+        raise DataError(f"{name} is a zip archive, not a workbook. Unpack it, and open a table.")
+    unpacked = sum(part.file_size for part in archive.infolist())
+    check_bytes(name, unpacked)
+    check_memory(name, 2 * unpacked)
+    if OPEN_DOCUMENT in archive.namelist():
+        _check_open_document(name, archive, progress)
+    for part in filter(SHEET.fullmatch, archive.namelist()):
+        rows, columns = _extent(name, archive, part, progress)
+        try:
+            check_shape(f"A sheet of {name}", rows, columns, BYTES_PER_CELL)
+        except DataError as error:
+            raise DataError(f"{error} Look for stray cells far from the table, too.") from None
+
+
+def _check_open_document(name: str, archive: zipfile.ZipFile, progress: Progress) -> None:
+    """The parser never returns from a sheet whose XML is not closed."""
+    parser, piece = expat.ParserCreate(), b"..."
+    with damaged(name, KIND):
+        file = archive.open(OPEN_DOCUMENT)
+    while piece:
+        progress("Measuring the workbook", None)
+        with damaged(name, KIND):
+            piece = file.read(PIECE)
+            parser.Parse(piece, not piece)
+
+
+def _extent(name: str, archive: zipfile.ZipFile, part: str, progress: Progress) -> tuple[int, int]:
+    """A sheet's last row and column. Formatting alone can inflate the size that it claims."""
+    rows = columns = 0
+    with damaged(name, KIND):
+        file = archive.open(part)
+        piece = file.read(PIECE)
+    if claim := DIMENSION.search(piece):
+        claimed = int(claim[2]), _column_number(claim[1].decode())
+        if claimed[0] * claimed[1] <= SMALL_SHEET and len(piece) == PIECE:
+            return claimed
+    while piece:
+        progress("Measuring the workbook", None)
+        found = pl.Series([piece.decode("latin-1")]).str.extract_all(CELL_WITH_VALUE).explode()
+        numbers = found.str.extract("([0-9]+)").drop_nulls().cast(pl.Int64)
+        letters = found.str.extract("([A-Z]+)").drop_nulls().unique()
+        rows = max(rows, int(numbers.to_numpy().max(initial=0)))
+        columns = max([columns, *map(_column_number, letters)])
+        with damaged(name, KIND):
+            piece = file.read(PIECE)
+    return rows, columns
+
+
+def _column_number(letters: str) -> int:
+    return sum((ord(letter) - ord("A") + 1) * 26**at for at, letter in enumerate(letters[::-1]))
