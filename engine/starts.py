@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from random import Random
 
-from engine.backends.protocol import Points
+from engine.backends.protocol import Coverage, Points
 from engine.magnets import Point
 
 # Totals this close differ only by the order of summation, which varies between back ends.
@@ -49,10 +49,16 @@ def k_means_plus_plus(points: Points, k: int, random: Random) -> Iterator[Point]
         coverage.add(point)
         fractions = [random.random() for _ in range(candidate_count(k))]
         candidates = points.rows(coverage.draw(fractions))
-        costs = coverage.costs_with(candidates)
-        best = min(costs) * (1 + SAME_COST)
-        point = next(each for each, cost in zip(candidates, costs, strict=True) if cost <= best)
+        point = _cheapest(coverage, coverage.shortlist(candidates))
         yield point
+
+
+def _cheapest(coverage: Coverage, candidates: list[Point]) -> Point:
+    if len(candidates) == 1:
+        return candidates[0]
+    costs = coverage.costs_with(candidates)
+    best = min(costs) * (1 + SAME_COST)
+    return next(each for each, cost in zip(candidates, costs, strict=True) if cost <= best)
 
 
 def candidate_count(k: int) -> int:

@@ -83,5 +83,8 @@ class Coverage(Protocol):
     def costs(self) -> Any:
         """Each point's cost, as a list or an array."""
 
+    def shortlist(self, candidates: Sequence[Point]) -> list[Point]:
+        """The candidates in order, less any that would surely leave a higher cost than another."""
+
     def costs_with(self, candidates: Sequence[Point]) -> list[float]:
         """The total cost if each candidate alone were added."""

@@ -132,6 +132,9 @@ class Coverage:
     def costs(self) -> list[float]:
         return list(map(self._data.objective.cost, self._separations))
 
+    def shortlist(self, candidates: Sequence[Point]) -> list[Point]:
+        return list(candidates)
+
     def costs_with(self, candidates: Sequence[Point]) -> list[float]:
         return [self._data.total_cost(self._separations_with(each)) for each in candidates]
 

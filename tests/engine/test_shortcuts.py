@@ -80,3 +80,24 @@ def test_a_magnets_worth_is_what_its_removal_would_cost(backend, width):
     rises = [oracle.assign(rows, others, "euclidean", True)[1] - cost for others in without]
     assert assignment.worth().losses == pytest.approx(rises)
     assert sum(assignment.worth().costs) == pytest.approx(cost)
+
+
+@every_objective
+@pytest.mark.parametrize("kind", oracle.AWKWARD)
+@pytest.mark.parametrize("width", [3, 4, 13])
+def test_coverage_keeps_exact_costs_and_the_best_candidate(kind, width, metric, update, squared):
+    rows = oracle.awkward(kind, 1100, width)
+    points = backends.load(rows, Settings(metric=metric, update=update).objective, "fast", 5)
+    coverage, nearest = points.coverage(), np.inf
+    clustered, point = oracle.as_clustered(rows, metric), points.rows([0])[0]
+    for turn in range(5):
+        coverage.add(point)
+        nearest = np.minimum(nearest, oracle.separations(clustered, [point], metric))
+        assert np.array_equal(coverage.costs(), oracle.costs(nearest[:, 0], metric, squared))
+
+        candidates = points.rows([coverage.farthest()[0], *range(turn, 600, 100)])
+        lowered = np.minimum(nearest, oracle.separations(clustered, candidates, metric))
+        totals = oracle.costs(lowered, metric, squared).sum(axis=0)
+        point = candidates[totals.argmin()]
+        assert point in coverage.shortlist(candidates)
+        np.testing.assert_allclose(coverage.costs_with(candidates), totals, rtol=1e-12)

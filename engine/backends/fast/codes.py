@@ -29,8 +29,12 @@ from engine.backends.fast.vectors import (
     bits,
     convert,
     greatest,
+    item,
     load,
     multiply_add,
+    pair_dot,
+    pair_min,
+    prefetch,
     repeat,
     store,
     where,
@@ -39,6 +43,7 @@ from engine.metrics import absolute, square
 from engine.rows import LARGEST_VALUE
 
 BLOCK = REGISTER_BYTES // 2  # two registers of 32-bit lanes
+GROUP = 4  # magnets whose overlaps are kept in registers
 LONGEST = 32_000
 # Lengths, relative to the data's spread, whose products float32 holds with room to spare.
 SHORTEST_ROW, LONGEST_ROW = 1e-12, 1e15
@@ -48,7 +53,7 @@ LARGEST_OFFSET = 1e37
 class Coded(NamedTuple):
     codes: Array  # [block, pair of columns, lane], two int16 in each int32
     scales: Array
-    offsets: Array  # of magnets only
+    offsets: Array
 
 
 class Codes(NamedTuple):
@@ -65,18 +70,20 @@ class Frame:
         width = table.width
         self._table, self.pairs = table, (width + 1) // 2
         self.is_dot = term is not absolute
+        self.overlap = _dot if self.is_dot else _weighted_least
         self._encode = _encode_kernel(self.is_dot)
         self.origin, spreads = table.middles_and_spreads()
         spread = max(float(spreads.sum()) / width, 1e-150)
+        # `unit` is the separation that a score of 1 stands for.
         weights = np.zeros(2 * self.pairs, np.int16)
         if self.is_dot:
             self._gains = np.full(width, 1 / spread)
-            underflow = 1e-300 / spread / spread
+            self.unit, underflow = 2 * spread * spread, 1e-300 / spread / spread
         else:
             weight = max(1, 8192 // width)  # their sum times LONGEST must fit an int32
             weights[:width] = np.ceil(np.maximum(spreads / spread, 1) * weight)
             self._gains = LONGEST * weight / (3 * spread) / weights[:width]
-            underflow = 0.0
+            self.unit, underflow = 2 * (3 * spread) / (LONGEST * weight), 0.0
         self.weights = weights.view(np.int32)
         self._most_moved = math.sqrt(width) if self.is_dot else int(weights.sum())
         # The textbook's own rounding grows with a point's squared length.
@@ -84,23 +91,23 @@ class Frame:
         can_screen = term in (square, absolute) and width <= 30_000
         self.slack = np.array([rounding, underflow if can_screen else math.inf])
 
-    def empty(self, count: int, lanes: int, has_offsets: bool = False) -> Coded:
+    def empty(self, count: int, lanes: int) -> Coded:
         blocks = math.ceil(count / lanes)
         return Coded(
             aligned((blocks, self.pairs, lanes), np.int32),
             np.empty(blocks * lanes, np.float32),
-            np.empty(blocks * lanes * has_offsets, np.float32),
+            np.empty(blocks * lanes, np.float32),
         )
 
-    def encode(self, rows: Array, coded: Coded, tile: Array) -> float:
+    def encode(self, rows: Array, coded: Coded, tile: Array, are_magnets: bool = True) -> float:
         """Write the rows' codes. Returns the most that rounding moved a row, in the metric.
 
         It is infinite if any value is unusable.
         """
-        return self._encode(rows, self.origin, self._gains, self.weights, tile, *coded)
+        return self._encode(rows, self.origin, self._gains, self.weights, tile, *coded, are_magnets)
 
     def encode_points(self, rows: Array, coded: Coded) -> float:
-        moved = self.encode(rows, coded, new_tile(rows.shape[1]))
+        moved = self.encode(rows, coded, new_tile(rows.shape[1]), are_magnets=False)
         if moved == math.inf:
             self._table.reject()
         return moved
@@ -118,7 +125,7 @@ class Frame:
 
         def encode(start: int, stop: int) -> float:
             codes = coded.codes[start // BLOCK : math.ceil(stop / BLOCK)]
-            own = Coded(codes, coded.scales[start:], coded.offsets)
+            own = Coded(codes, coded.scales[start:], coded.offsets[start:])
             return self.encode_points(rows[start:stop], own)
 
         return Codes(rows, self, coded, max(in_chunks(encode, len(rows), self._table.chunk_rows)))
@@ -136,6 +143,7 @@ def _encode_kernel(is_dot: bool) -> Callable[..., float]:
         codes: Array,
         scales: Array,
         offsets: Array,
+        are_magnets: bool,
     ) -> float:
         blocks, pairs, lanes = codes.shape
         width, is_usable, most_moved = rows.shape[1], True, repeat(0.0, LANES)
@@ -160,17 +168,16 @@ def _encode_kernel(is_dot: bool) -> Callable[..., float]:
                     scale, offset = length * (1 / LONGEST), size * 0.5
                     stretch = where(is_held, LONGEST / length, 0)
                 else:  # a magnet past the range is as much farther from every point within it
-                    is_held = size <= (math.inf if len(offsets) else LONGEST)
+                    is_held = size <= (math.inf if are_magnets else LONGEST)
                     scale, offset = repeat(1.0, LANES), repeat(0.0, LANES)
                     stretch = scale
-                    for column in range(width if len(offsets) else 0):
+                    for column in range(width):
                         values = load(tile, column * LANES, LANES)
                         clipped = _clipped(values)
                         weight = weights[column // 2] >> 16 * (column % 2) & 0xFFFF
                         offset += (round(clipped) + abs(values - clipped)) * (0.5 * weight)
                 store(scales, first, where(is_held, scale, math.inf))
-                if len(offsets):
-                    store(offsets, first, min(offset, LARGEST_OFFSET))
+                store(offsets, first, min(offset, LARGEST_OFFSET))
 
                 moved = repeat(0.0, LANES)
                 for pair in range(pairs):
@@ -197,3 +204,43 @@ def _encode_kernel(is_dot: bool) -> Callable[..., float]:
 @inline
 def _clipped(values: Any) -> Any:
     return min(max(values, -LONGEST), LONGEST)
+
+
+@inline
+def overlaps(
+    overlap: Any, codes: Array, first: int, magnets: Array, magnet: int, weights: Array, error: int
+) -> tuple[Any, Any, Any, Any]:
+    """Of the block of points from `first` with GROUP magnets, each plus the error."""
+    pairs = codes.shape[1]
+    a = b = c = d = repeat(np.int32(error), BLOCK)
+    at = magnet // LANES * pairs * LANES + magnet % LANES
+    for pair in range(pairs):
+        prefetch(codes, (first * pairs + pair * BLOCK) + 1024)
+        points, weight = load(codes, first * pairs + pair * BLOCK, BLOCK), item(weights, pair)
+        a += overlap(points, item(magnets, at), weight)
+        b += overlap(points, item(magnets, at + 1), weight)
+        c += overlap(points, item(magnets, at + 2), weight)
+        d += overlap(points, item(magnets, at + 3), weight)
+        at += LANES
+    return a, b, c, d
+
+
+@inline
+def _dot(points: Any, magnet: int, weight: int) -> Any:
+    return pair_dot(points, magnet)
+
+
+@inline
+def _weighted_least(points: Any, magnet: int, weight: int) -> Any:
+    return pair_dot(pair_min(points, magnet), weight)
+
+
+@inline
+def score(overlap: Any, scale: Any, magnet_scale: float, magnet_offset: float) -> Any:
+    return multiply_add(convert(overlap, np.float32) * -magnet_scale, scale, magnet_offset)
+
+
+@inline
+def shortfall(size: Any, scale: Any, magnet_scale: Any, error: int, slack: Array) -> Any:
+    """How far below the truth a score of this size can be, the textbook's rounding included."""
+    return size * 2.0**-20 + slack[1] + scale * (scale * slack[0] + magnet_scale * (2 * error))

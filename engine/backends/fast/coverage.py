@@ -11,9 +11,7 @@ from engine.backends.fast.threads import in_chunks
 from engine.backends.fast.tiles import (
     Array,
     fill_tile,
-    fixed_width,
     new_tile,
-    prefetch_ahead,
     tile_separations,
 )
 from engine.backends.fast.vectors import LANES, load, repeat, store, total
@@ -28,9 +26,8 @@ CHUNK_VALUES = 1 << 17
 class Coverage:
     def __init__(self, rows: Array, objective: Objective) -> None:
         self._rows = rows
-        self._cover, self._draw, self._costs = _kernels(
-            objective.metric.term, objective.cost, fixed_width(rows.shape[1])
-        )
+        self._objective = objective
+        self._draw, self._costs = _cost_kernels(objective.cost)
         stretches = -(-len(rows) // STRETCH)
         self._separations = np.full(stretches * STRETCH, np.inf)
         self._separations[len(rows) :] = 0  # spare lanes cost nothing
@@ -52,6 +49,9 @@ class Coverage:
         self._costs(self._separations, costs)
         return costs
 
+    def shortlist(self, candidates: Sequence[Point]) -> list[Point]:
+        return list(candidates)
+
     def costs_with(self, candidates: Sequence[Point]) -> list[float]:
         costs: list[float] = self._totals_with(candidates, keep=False).sum(axis=1).tolist()
         return costs
@@ -60,16 +60,18 @@ class Coverage:
         rows, magnets = self._rows, np.array(candidates, dtype=np.float64)
         totals = np.empty((len(magnets), len(self._totals)))
 
+        kernel = _cover_kernel(self._objective.metric.term, self._objective.cost, rows.shape[1])
+
         def cover(start: int, stop: int) -> None:
             tile, sums = new_tile(rows.shape[1]), new_tile(len(magnets))
-            self._cover(rows, magnets, start, stop, keep, self._separations, totals, tile, sums)
+            kernel(rows, magnets, start, stop, keep, self._separations, totals, tile, sums)
 
         in_chunks(cover, len(self._totals), max(1, CHUNK_VALUES // (STRETCH * rows.shape[1])))
         return totals
 
 
 @cache
-def _kernels(term: Any, cost: Any, fixed: int) -> tuple[Callable[..., Any], ...]:
+def _cover_kernel(term: Any, cost: Any, width: int) -> Callable[..., None]:
     @lean_kernel
     def cover(
         rows: Array,
@@ -83,14 +85,11 @@ def _kernels(term: Any, cost: Any, fixed: int) -> tuple[Callable[..., Any], ...]
         sums: Array,
     ) -> None:
         """Each stretch's cost if each magnet alone were added; with `keep`, it is added."""
-        width = fixed or rows.shape[1]
         for stretch in range(start, stop):
             for magnet in range(len(magnets)):
                 store(sums, magnet * LANES, repeat(0.0, LANES))
             for first in range(stretch * STRETCH, (stretch + 1) * STRETCH, LANES):
                 fill_tile(rows, first, tile, width)
-                for column in range(0 if fixed else width):
-                    prefetch_ahead(rows, first, column, width)
                 so_far = load(separations, first, LANES)
                 for magnet in range(len(magnets)):
                     new = min(so_far, tile_separations(term, tile, magnets, magnet, width))
@@ -100,6 +99,11 @@ def _kernels(term: Any, cost: Any, fixed: int) -> tuple[Callable[..., Any], ...]
             for magnet in range(len(magnets)):
                 totals[magnet, stretch] = total(load(sums, magnet * LANES, LANES))
 
+    return cover
+
+
+@cache
+def _cost_kernels(cost: Any) -> tuple[Callable[..., Any], ...]:
     @lean_kernel
     def draw(separations: Array, running: Array, fraction: float) -> int:
         """The row at which the running cost passes its share; never a free one, if any costs."""
@@ -120,4 +124,4 @@ def _kernels(term: Any, cost: Any, fixed: int) -> tuple[Callable[..., Any], ...]
         for row in range(len(costs)):
             costs[row] = cost(separations[row])
 
-    return cover, draw, write_costs
+    return draw, write_costs

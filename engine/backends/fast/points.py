@@ -8,6 +8,7 @@ from engine.backends.fast.assignment import Assignment, positions_of
 from engine.backends.fast.boxes import Boxes
 from engine.backends.fast.codes import Frame
 from engine.backends.fast.coverage import Coverage
+from engine.backends.fast.estimates import ScreenedCoverage
 from engine.backends.fast.keys import Keys
 from engine.backends.fast.pruning import PruningAssignment
 from engine.backends.fast.screen import ScreenAssignment, screen_labels
@@ -83,7 +84,7 @@ class WidePoints(_Points):
         return ScreenAssignment(self._table, self.objective, self._keys, self._codes)
 
     def coverage(self) -> Coverage:
-        return Coverage(self._codes.rows, self.objective)
+        return ScreenedCoverage(self._codes, self.objective)
 
 
 Points = NarrowPoints | WidePoints

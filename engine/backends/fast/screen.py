@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.backends.fast.assignment import Assignment
-from engine.backends.fast.codes import BLOCK, Codes, Frame
+from engine.backends.fast.codes import BLOCK, GROUP, Codes, Frame, overlaps, score, shortfall
 from engine.backends.fast.jit import inline, lean_kernel
 from engine.backends.fast.keys import Keys
 from engine.backends.fast.ledger import ARRIVED, LEFT, Ledger, enter
@@ -24,26 +24,21 @@ from engine.backends.fast.tiles import (
     exact_separation,
     new_tile,
     or_rounding,
+    prefetch_row,
     row_separation,
 )
 from engine.backends.fast.vectors import (
     LANES,
     bits,
-    convert,
     item,
     load,
     lowest_bit,
-    multiply_add,
-    pair_dot,
-    pair_min,
-    prefetch,
     repeat,
     store,
     where,
 )
 from engine.metrics import Objective
 
-GROUP = 4  # magnets whose overlaps are kept in registers
 BATCH = 256  # points screened while the rows wanted by the first of them arrive from memory
 CHUNK_WORK = 1 << 24
 VALUES_AHEAD = 768
@@ -80,7 +75,7 @@ class ScreenAssignment(Assignment):
         chunks = min(count * (width + 16) * (k + 16) // CHUNK_WORK, count // (128 * k), 128)
         self._chunks = max(2, chunks + chunks % 2)
         self._chunk_rows = math.ceil(count / self._chunks / BATCH) * BATCH
-        self._coded_magnets = self._frame.empty(k, LANES, has_offsets=True)
+        self._coded_magnets = self._frame.empty(k, LANES)
         self._ledger = Ledger(self._frame.origin, k, self._chunks)
         self._desks: dict[int, Desk] = {}
         self._is_new_ledger = True
@@ -117,7 +112,7 @@ def screen_labels(table: Table, objective: Objective, magnets: Array) -> Array:
     """Check and label the rows in one pass. Each chunk's codes are used while still in cache."""
     frame = Frame(table, objective.metric.term)
     screen = _kernel_for(objective, frame)
-    coded_magnets = frame.empty(len(magnets), LANES, has_offsets=True)
+    coded_magnets = frame.empty(len(magnets), LANES)
     magnets_moved = frame.encode(magnets, coded_magnets, new_tile(table.width))
     labels = np.empty(table.count + BLOCK, np.int32)
     no_ledger = np.empty((0, 0)), np.empty((0, 0, 0, 0)), False
@@ -136,8 +131,9 @@ def screen_labels(table: Table, objective: Objective, magnets: Array) -> Array:
 
 
 def _kernel_for(objective: Objective, frame: Frame) -> Callable[..., Any]:
-    overlap = _dot if frame.is_dot else _weighted_least
-    return _screen_kernel(objective.metric.term, objective.cost, is_quadratic(objective), overlap)
+    return _screen_kernel(
+        objective.metric.term, objective.cost, is_quadratic(objective), frame.overlap
+    )
 
 
 @cache
@@ -172,7 +168,7 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
         least score plus that amount is not the nearest, and the rest are measured in float64.
         """
         k, width = magnets.shape
-        pairs, has_ledger = codes.shape[1], len(entries) > 0
+        has_ledger = len(entries) > 0
         stop = min((chunk + 1) * size, len(rows))
         ahead = 1 + VALUES_AHEAD // (width + LANES)
         chunk_cost, changed = 0.0, 0
@@ -183,16 +179,9 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
                 far = repeat(np.float32(math.inf), BLOCK)
                 race = far, far, far, repeat(np.int32(0), BLOCK)
                 for magnet in range(0, k, GROUP):
-                    a = b = c = d = repeat(np.int32(error), BLOCK)
-                    at = magnet // LANES * pairs * LANES + magnet % LANES
-                    for pair in range(pairs):
-                        prefetch(codes, first * pairs + pair * BLOCK + 1024)
-                        points = load(codes, first * pairs + pair * BLOCK, BLOCK)
-                        a += overlap(points, item(magnet_codes, at), weights[pair])
-                        b += overlap(points, item(magnet_codes, at + 1), weights[pair])
-                        c += overlap(points, item(magnet_codes, at + 2), weights[pair])
-                        d += overlap(points, item(magnet_codes, at + 3), weights[pair])
-                        at += LANES
+                    a, b, c, d = overlaps(
+                        overlap, codes, first, magnet_codes, magnet, weights, error
+                    )
                     race = _run(race, a, magnet, scale, magnet_scales, offsets, own_scores)
                     if magnet + 1 < k:
                         race = _run(race, b, magnet + 1, scale, magnet_scales, offsets, own_scores)
@@ -202,8 +191,7 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
                         race = _run(race, d, magnet + 3, scale, magnet_scales, offsets, own_scores)
 
                 best, second, best_scale, choice = race
-                limit = best + abs(best) * 2.0**-20 + slack[1]
-                limit += scale * (best_scale * (2 * error) + scale * slack[0])
+                limit = best + shortfall(abs(best), scale, best_scale, error, slack)
                 choice = where(second > limit, choice, NOBODY)
                 store(limits, first - start, limit)
                 store(choices, first - start, choice)
@@ -214,13 +202,13 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
                 while lanes:
                     row = first + lowest_bit(lanes)
                     if count < ahead:
-                        _prefetch_row(rows, row)
+                        prefetch_row(rows, row)
                     wanted[np.uint64(count)] = row - start
                     count, lanes = count + 1, lanes & lanes - 1
 
             for place in range(count):
                 if place + ahead < count:
-                    _prefetch_row(rows, start + item(wanted, place + ahead))
+                    prefetch_row(rows, start + item(wanted, place + ahead))
                 point = item(wanted, place)
                 row, new = start + point, item(choices, point)
                 if new == NOBODY:
@@ -245,33 +233,17 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
 
 
 @inline
-def _prefetch_row(rows: Array, row: int) -> None:
-    for column in range(0, rows.shape[1] + 2 * LANES - 1, LANES):
-        prefetch(rows, row * rows.shape[1] + column)
-
-
-@inline
-def _dot(points: Any, magnet: int, weight: int) -> Any:
-    return pair_dot(points, magnet)
-
-
-@inline
-def _weighted_least(points: Any, magnet: int, weight: int) -> Any:
-    return pair_dot(pair_min(points, magnet), weight)
-
-
-@inline
 def _run(
     race: Any, overlap: Any, magnet: int, scale: Any, scales: Array, offsets: Array, scores: Array
 ) -> Any:
     """Score one magnet, and keep the least two scores, with the winner's scale and number."""
     best, second, best_scale, choice = race
     own_scale = item(scales, magnet)
-    score = multiply_add(convert(overlap, np.float32) * -own_scale, scale, item(offsets, magnet))
-    store(scores, magnet * BLOCK, score)
-    wins = score < best
-    second = min(second, max(score, best))
-    return min(score, best), second, where(wins, own_scale, best_scale), where(wins, magnet, choice)
+    new = score(overlap, scale, own_scale, item(offsets, magnet))
+    store(scores, magnet * BLOCK, new)
+    wins = new < best
+    second = min(second, max(new, best))
+    return min(new, best), second, where(wins, own_scale, best_scale), where(wins, magnet, choice)
 
 
 @inline

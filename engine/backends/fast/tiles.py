@@ -39,11 +39,17 @@ for _function in {
 
 
 def _offsets(code: Code) -> list[Any]:
-    """For (rows, first, column): where each lane's value lies. The last row fills spare lanes."""
-    builder, first, column = code.builder, code.integer(1), code.integer(2)
+    """For (rows, first, column): where each lane's value lies. The last row fills spare lanes.
+
+    `first` is the first of consecutive rows, or a vector of any rows.
+    """
+    builder, column = code.builder, code.integer(2)
     count, width = (builder.extract_value(code.array(0).shape, axis) for axis in (0, 1))
     last = builder.sub(count, count.type(1))
-    rows = (builder.add(first, first.type(lane)) for lane in range(LANES))
+    if isinstance(code.kinds[1], Vector):
+        rows = [builder.extract_element(code.values[1], count.type(n)) for n in range(LANES)]
+    else:
+        rows = [builder.add(code.integer(1), count.type(n)) for n in range(LANES)]
     clamped = (builder.select(builder.icmp_signed("<", row, last), row, last) for row in rows)
     return [builder.add(builder.mul(row, width), column) for row in clamped]
 
@@ -78,7 +84,7 @@ def _turn_square(code: Code) -> None:
 
 
 @inline
-def fill_tile(rows: Array, first: int, tile: Array, width: int) -> None:
+def fill_tile(rows: Array, first: Any, tile: Array, width: int) -> None:
     """tile[column, lane] = rows[first + lane, column]"""
     if width < LANES:
         for column in range(width):
@@ -92,6 +98,12 @@ def fill_tile(rows: Array, first: int, tile: Array, width: int) -> None:
 def prefetch_ahead(rows: Array, first: int, column: int, width: int) -> None:
     """Called for each column of a tile, it asks for each cache line of a later one."""
     prefetch(rows, (first + LANES) * width + column * LANES + 512)
+
+
+@inline
+def prefetch_row(rows: Array, row: int) -> None:
+    for column in range(0, rows.shape[1] + 2 * LANES - 1, LANES):
+        prefetch(rows, row * rows.shape[1] + column)
 
 
 @inline

@@ -289,6 +289,13 @@ def bits(code: Code) -> Any:
     return code.builder.zext(packed, _I64)
 
 
+@primitive(lambda integer: Vector(types.boolean, LANES))
+def as_mask(code: Code) -> Any:
+    """as_mask(integer): lane n is true where bit n is set."""
+    lowest = code.builder.trunc(code.integer(0), ir.IntType(LANES))
+    return code.builder.bitcast(lowest, code.result.llvm)
+
+
 @primitive(lambda integer: types.int64)
 def count_bits(code: Code) -> Any:
     return code.builder.ctpop(code.integer(0))
