@@ -55,7 +55,7 @@ def hover(dataset: Dataset, run: RunFrame, at: XY, radius: float) -> Hover | Non
             measures.append(Measure(path, magnet, readable(lengths[magnet])))
     row, names = int(dataset.kept[point]), name_column(dataset.table)
     title = f"Row {row + 1:,}"
-    if names and (name := _short(names.cells([row])[0])):
+    if names and (name := shortened(names.cells([row])[0])):
         title = f"{name} · {title.lower()}"
     return Hover((x, y), title, _cells(dataset, run, row, names.name if names else None), measures)
 
@@ -73,12 +73,12 @@ def _cells(dataset: Dataset, run: RunFrame, row: int, skipped: str | None) -> li
         cell = each.cells([row])[0]
         is_long = each.values is not None and len(cell) > 10 and np.isfinite(each.values[row])
         text = readable(each.values[row], 5) if is_long and each.values is not None else cell
-        cells.append((_short(each.name), _short(text)))
+        cells.append((shortened(each.name), shortened(text)))
     if rest := len(others) - len(cells):
         cells.append((f"and {counted(rest, 'more column')}", ""))
     return cells
 
 
-def _short(text: str) -> str:
+def shortened(text: str) -> str:
     line = quoted(text)[1:-1]
     return line if len(line) <= LONGEST_CELL else f"{line[: LONGEST_CELL - 1]}…"

@@ -1,7 +1,6 @@
 """What each cluster is called, and its colour."""
 
 from dataclasses import dataclass, replace
-from typing import Any
 
 from kmeans_gui.document.colours import cluster_colour
 
@@ -28,11 +27,6 @@ def legend_for(count: int, chosen: Legend) -> Legend:
     """A key for each of this many clusters: the user's where there is one."""
     by_number = {key.number: key for key in chosen}
     return tuple(by_number.get(index + 1) or Key.usual(index) for index in range(count))
-
-
-def rekeyed(chosen: Legend, cluster: int, **changes: Any) -> Legend:
-    key = replace(legend_for(cluster + 1, chosen)[cluster], **changes)
-    return (*(each for each in chosen if each.number != key.number), key)
 
 
 def without(chosen: Legend, cluster: int) -> Legend:

@@ -28,7 +28,7 @@ def aligned(values: Sequence[float]) -> list[str]:
         return [readable(value) for value in values]
     # One large value must not round the usual ones away.
     usual = max(sorted(map(abs, values))[len(values) // 2], scale / 100)
-    decimals = max(2 - math.floor(math.log10(min(scale, usual))), largest < 1000, 0)
+    decimals = max(2 - math.floor(math.log10(min(scale, usual))), 1 if largest < 1000 else 0)
     return [fixed(value, decimals) for value in values]
 
 

@@ -30,7 +30,7 @@ def log_ticks(low: float, high: float) -> Ticks:
 
 
 def axis_ticks(axis: Axis, low: float, high: float, length: float, is_across: bool) -> Ticks:
-    """Places on an axis of this many pixels, labelled in the file's units and clear of each other."""
+    """Places on an axis of this many pixels, labelled in the file's units."""
     first, last = sorted((axis.origin + low * axis.unit, axis.origin + high * axis.unit))
     ticks = round_ticks(first, last, length / 60)
     if ticks and is_across:

@@ -8,10 +8,13 @@ from PySide6.QtCore import QObject, Signal
 from kmeans_gui.document import editing
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.geometry import XY
-from kmeans_gui.document.moment import Cursor
 from kmeans_gui.ui.live import LiveDocument
+from kmeans_gui.ui.picker import Picker
 
 HINTS = {
+    "lasso": "Draw round points, or click one, to select them · Shift adds · Esc lets go",
+    "fixed": "Magnets cannot be dragged here: a place in this view is not a place in the data",
+    "separating": "Magnets cannot be dragged here: this plane would turn to follow them",
     "paint": "Drag to paint points · scroll to zoom",
     "erase": "Drag to erase points · scroll to zoom",
     "placing": "Click to place a magnet · drag one to move it · Delete removes it",
@@ -27,8 +30,9 @@ class Hand(QObject):
     took_hold = Signal()
     refused = Signal(str)
 
-    def __init__(self, live: LiveDocument) -> None:
+    def __init__(self, live: LiveDocument, picker: Picker) -> None:
         super().__init__(live)
+        self.picker = picker
         self.tool = "move"
         self._live = live
         live.framed.connect(self._drop_useless_brush)
@@ -39,18 +43,25 @@ class Hand(QObject):
 
     @property
     def places_on_click(self) -> bool:
-        return self.frame is not None and self.frame.run.is_placing_by_hand
+        return self.frame is not None and self.frame.run.is_placing_by_hand and self.tool == "move"
 
     @property
     def hint(self) -> str:
         if self.tool != "move" or self.frame is None:
             return HINTS.get(self.tool, "")
         run = self.frame.run
+        if self.frame.matrix:
+            return "Click a cell to open it"
+        if not run.has_room_for_edits:
+            return HINTS["separating" if run.scene.projection.is_linear else "fixed"]
         if run.is_placing_by_hand or not run.is_editable:
             return HINTS["placing" if run.is_editable else "waiting"]
         if not run.scene.projection.is_faithful:
             return HINTS["pca"]
         return HINTS["cosine" if run.scene.metric.on_sphere else "plane"]
+
+    def holds(self, tool: str) -> bool:
+        return self.tool == tool
 
     def take(self, tool: str) -> None:
         self.tool = tool
@@ -107,10 +118,6 @@ class Hand(QObject):
 
         return dab
 
-    def blank_sheet(self) -> None:
-        self._live.change("a blank sheet", editing.blank(self._live.plan), Cursor())
-        self.take("paint")
-
     def _editable(self) -> Frame | None:
         """The frame on screen, seen from the active run, if that run can take an edit."""
         frame, plan = self.frame, self._live.plan
@@ -118,11 +125,16 @@ class Hand(QObject):
             return None
         frame = replace(frame, plan=replace(frame.plan, active=plan.active))
         if not frame.run.is_editable or not len(frame.dataset.points):
-            self.refused.emit("Place all the magnets first, or choose Place by hand.")
+            is_early = frame.run.has_room_for_edits
+            self.refused.emit("Place all the magnets first." if is_early else self.hint)
             return None
         self.took_hold.emit()
         return frame
 
     def _drop_useless_brush(self, frame: Frame) -> None:
-        if self.tool != "move" and not self._live.is_computing and not editing.can_paint(frame):
+        if (
+            self.tool in ("paint", "erase")
+            and not self._live.is_computing
+            and not editing.can_paint(frame)
+        ):
             self.take("move")

@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QMetaMethod, QObject, Signal
 
 from kmeans_gui.progress import Progress
 
@@ -87,7 +87,9 @@ class Lane(QObject):
         self._start_next()
         if job.is_cancelled:
             return
-        if fault:
+        if fault is None:
+            job.deliver(result)
+        elif self.isSignalConnected(QMetaMethod.fromSignal(self.failed)):
             self.failed.emit(fault)
         else:
-            job.deliver(result)
+            raise fault  # nobody expects this lane to fail, so it must not pass unseen

@@ -9,8 +9,9 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from kmeans_gui.document.document import Document, History
 from kmeans_gui.document.frame import Frame
+from kmeans_gui.document.legend import Key, Legend
 from kmeans_gui.document.moment import END, Cursor, Moment
-from kmeans_gui.document.plan import Plan
+from kmeans_gui.document.plan import LAYERS, Plan
 from kmeans_gui.document.selection import Selection
 from kmeans_gui.document.sources import Source
 from kmeans_gui.document.staging import Stager
@@ -45,6 +46,10 @@ class LiveDocument(QObject):
         return self.document.plan
 
     @property
+    def history(self) -> History:
+        return self.document.history
+
+    @property
     def settled_frame(self) -> Frame | None:
         """The frame on screen, if it is of the current plan, so that it is safe to edit from."""
         return self.frame if self.frame and self.frame.plan == self.plan else None
@@ -72,6 +77,13 @@ class LiveDocument(QObject):
                 partial(self.document.adjust, replace(self.plan, selection=selection))
             )
 
+    def toggle(self, layer: str) -> None:
+        self.change(LAYERS[layer].lower(), replace(self.plan, layers=self.plan.layers ^ {layer}))
+
+    def rekey(self, legend: Legend) -> None:
+        chosen = tuple(key for key in legend if key != Key.usual(key.number - 1))
+        self.change("naming", self.plan.with_recipe(replace(self.plan.recipe, keys=chosen)))
+
     def look(self, **changes: Any) -> None:
         view = self.frame.view if self.frame and self.plan.view.kind == "auto" else self.plan.view
         self.change("the view", replace(self.plan, view=replace(view, **changes)))
@@ -98,7 +110,7 @@ class LiveDocument(QObject):
         self._lane.cancel()
         self.refresh()
 
-    def close(self) -> None:
+    def stop(self) -> None:
         self._idle.stop()
         self._lane.cancel()
         self.is_computing = False

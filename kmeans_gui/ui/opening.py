@@ -10,13 +10,17 @@ from PySide6.QtWidgets import QFileDialog, QWidget
 
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import ReadOptions
+from kmeans_gui.document import editing
+from kmeans_gui.document.document import History, Version
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.lessons import read_lesson
+from kmeans_gui.document.moment import Cursor
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.document.sources import FileSource, PastedSource, Source
 from kmeans_gui.ui.dialogs.messages import report, tell
 from kmeans_gui.ui.dialogs.reading import ask_how_to_read
 from kmeans_gui.ui.guide import Guide
+from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.preferences import Preferences
 
@@ -25,13 +29,33 @@ LESSON_SUFFIX = ".toml"
 
 class Opener(QObject):
     def __init__(
-        self, window: QWidget, live: LiveDocument, guide: Guide, preferences: Preferences
+        self,
+        window: QWidget,
+        live: LiveDocument,
+        hand: Hand,
+        guide: Guide,
+        preferences: Preferences,
     ) -> None:
         super().__init__(window)
         self._window, self._live, self._guide, self._preferences = window, live, guide, preferences
+        self._hand = hand
         self._remembered: Source | None = None
         live.framed.connect(self._remember)
         live.failed.connect(self._explain)
+
+    def begin(self) -> None:
+        """Show what the window was opened on. A lesson is shown over the usual sample."""
+        source = self._live.plan.source
+        if isinstance(source, FileSource) and source.path.suffix.lower() == LESSON_SUFFIX:
+            self._live.restore(History(Version(Plan.opening(), Cursor())))
+            self.open_path(source.path)
+        else:
+            self._live.refresh()
+
+    def blank_sheet(self) -> None:
+        self._guide.leave()
+        self._live.change("a blank sheet", editing.blank(self._live.plan), Cursor())
+        self._hand.take("paint")
 
     def ask(self, title: str = "Open", kinds: str = "All files (*)") -> None:
         recent = self._preferences.recent

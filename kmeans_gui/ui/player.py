@@ -51,10 +51,19 @@ class Player(QObject):
         self._advance()
         self.changed.emit()
 
+    def press(self, way: int) -> None:
+        self.pause()
+        self._live.press(way)
+
+    def go(self, moment: Moment) -> None:
+        self.pause()
+        self._live.go(moment)
+
     def pause(self) -> None:
         self._timer.stop()
-        self.is_playing = False
-        self.changed.emit()
+        if self.is_playing:
+            self.is_playing = False
+            self.changed.emit()
 
     def _is_over(self, frame: Frame) -> bool:
         return frame.coming is None or frame.coming > self._until

@@ -1,8 +1,8 @@
 """The few controls that every panel is built from. Whatever they show is plain text."""
 
 import html
-from collections.abc import Callable, Mapping
-from typing import TypeVar
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
@@ -21,6 +21,7 @@ from PySide6.QtWidgets import (
     QSpinBox,
     QStyledItemDelegate,
     QTableView,
+    QTabWidget,
     QWidget,
 )
 
@@ -204,6 +205,17 @@ class Menu(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setItemDelegate(QStyledItemDelegate(self))
+        self.setMinimumWidth(62)
+
+    def show_choices(
+        self, titles: Mapping[Any, str], chosen: object, disabled: Collection[object] = ()
+    ) -> None:
+        self.clear()
+        for index, (value, title) in enumerate(titles.items()):
+            self.addItem(title, value)
+            if value in disabled:
+                self.setItemData(index, 0, Qt.ItemDataRole.UserRole - 1)  # the item's flags
+        self.setCurrentIndex(list(titles).index(chosen) if chosen in titles else 0)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
@@ -224,6 +236,12 @@ def table(name: str, row_height: int = 30) -> QTableView:
     view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     view.setFocusPolicy(Qt.FocusPolicy.TabFocus)
     return view
+
+
+def tabs(name: str) -> QTabWidget:
+    result = named(QTabWidget(usesScrollButtons=False), name)
+    result.tabBar().setAccessibleName(name)
+    return result
 
 
 def holding(layout: QLayout, role: str = "") -> QFrame:

@@ -1,42 +1,45 @@
 """The main window: it makes the parts and lays them out."""
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QGuiApplication, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QSplitter, QTabWidget
+from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QSplitter
 
 from engine.step import Step
 from kmeans_gui.data.table import Floats
 from kmeans_gui.document.frame import Frame
-from kmeans_gui.document.lessons import TABS
 from kmeans_gui.document.plan import Plan
-from kmeans_gui.document.sources import FileSource
+from kmeans_gui.ui.canvas.keyboard import Keyboard
 from kmeans_gui.ui.commands import Commands
 from kmeans_gui.ui.dialogs.messages import report
 from kmeans_gui.ui.guide import Guide
 from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
-from kmeans_gui.ui.opening import LESSON_SUFFIX, Opener
-from kmeans_gui.ui.panels.algorithm import AlgorithmPanel
-from kmeans_gui.ui.panels.clusters import ClustersPanel
-from kmeans_gui.ui.panels.compare import ComparePanel
-from kmeans_gui.ui.panels.cost import CostPanel
-from kmeans_gui.ui.panels.data import DataPanel
+from kmeans_gui.ui.menus import MENUS
+from kmeans_gui.ui.opening import Opener
 from kmeans_gui.ui.panels.lesson import LessonPanel
 from kmeans_gui.ui.panels.settings import SettingsPanel
+from kmeans_gui.ui.panels.side import Side, Worker
 from kmeans_gui.ui.panels.source import SourcePanel
 from kmeans_gui.ui.panels.stage import Stage
 from kmeans_gui.ui.panels.status import StatusLine
 from kmeans_gui.ui.panels.transport import Transport
-from kmeans_gui.ui.panels.trials import TrialsPanel
+from kmeans_gui.ui.picker import Picker
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.theme import icon
-from kmeans_gui.ui.widgets import column, holding, named, row, scrolling, spaced
+from kmeans_gui.ui.widgets import column, holding, row, scrolling, spaced
 
 TITLE = "K-Means Magnets"
 USUAL_SIZE = (1400, 880)
-SIDEBAR = 226
-RESULTS, DATA = 300, 372  # the width of the right-hand side, by what it shows
+SIDEBAR = 228
+# For each page of the right-hand side: its least width, and its share of a larger window.
+SIDE_WIDTHS = {
+    "results": (310, 0.2),
+    "data": (356, 0.27),
+    "explore": (350, 0.37),
+    "cost": (300, 0.25),
+}
+TOOLS = {"move": "move", "lasso": "lasso", "paint": "paint", "erase": "erase", "reset_view": "fit"}
 
 
 class MainWindow(QMainWindow):
@@ -45,31 +48,31 @@ class MainWindow(QMainWindow):
     def __init__(self, plan: Plan, animate: bool = True) -> None:
         super().__init__()
         self.setWindowTitle(TITLE)
-        self.setAcceptDrops(True)
-        source = plan.source
-        lesson = source.path if isinstance(source, FileSource) else None
-        lesson = lesson if lesson and lesson.suffix.lower() == LESSON_SUFFIX else None
-        self.preferences = Preferences(self)
-        self._theme: object = None
-        self._restyle_sheet()
-        self.live = LiveDocument(Plan.opening() if lesson else plan, self)
-        self.hand = Hand(self.live)
-        self.player = Player(self.live, animate, lambda: self.stage.is_drawing)
-        self.guide = Guide(self.live, self.player)
-        self.opener = Opener(self, self.live, self.guide, self.preferences)
-        self.stage = Stage(self.live, self.hand, self.player, self.preferences)
-        self.commands = Commands(self)
-        self._lay_out()
-
         self.setWindowIcon(icon("magnet"))
-        self.preferences.changed.connect(self._restyle_sheet)
-        self.live.framed.connect(self._show_title)
-        self.hand.took_hold.connect(self.player.pause)
-        self.guide.changed.connect(self._follow_lesson)
-        self.trials.failed.connect(self.report)
-        self.live.refresh()
-        if lesson:
-            self.opener.open_path(lesson)
+        self.setAcceptDrops(True)
+        self.preferences = preferences = Preferences(self)
+        self._look: object = None
+        self._restyle()
+        preferences.changed.connect(self._restyle)
+
+        self.live = live = LiveDocument(plan, self)
+        self.picker = Picker(live)
+        self.hand = Hand(live, self.picker)
+        self.player = Player(live, animate, lambda: self.stage.is_drawing)
+        self.guide = Guide(live, self.player)
+        self.opener = Opener(self, live, self.hand, self.guide, preferences)
+        self.stage = Stage(live, self.hand, self.player, preferences)
+        self.keyboard = Keyboard(live, self.hand, lambda: self.stage.canvas)
+        self.side = Side()
+        self.commands = Commands(self, live)
+        for title, fill in MENUS.items():
+            fill(self, self.menuBar().addMenu(title))
+        self.side.build(live, self.commands, self.player, self.picker, self.opener, preferences)
+        self._status = StatusLine(live, self.hand)
+        self._workers: list[Worker] = [self.picker, *self.side.workers]
+        self._lay_out()
+        self._connect()
+        self.opener.begin()
 
     @property
     def current(self) -> Step[Floats] | None:
@@ -79,45 +82,46 @@ class MainWindow(QMainWindow):
     @property
     def busy(self) -> bool:
         """True until the latest request is computed and drawn."""
-        is_working = self.live.is_computing or self.player.is_playing or self.trials.lane.is_busy
-        return is_working or self.stage.is_drawing
+        is_running = self.live.is_computing or self.player.is_playing or self.stage.is_drawing
+        return is_running or any(worker.is_busy for worker in self._workers)
 
     def report(self, fault: BaseException) -> None:
         report(self, fault)
 
-    def shows_data(self) -> bool:
-        return not self._data.isHidden()
-
-    def toggle_data(self) -> None:
-        self._arrange(shows_data=not self.shows_data())
+    def find_rows(self) -> None:
+        self.side.show_tab("rows")
+        self.side.rows.search.setFocus()
 
     def toggle_presenting(self) -> None:
-        self.preferences.present(not self.preferences.is_presenting)
+        is_presenting = not self.preferences.is_presenting
+        self.preferences.present(is_presenting)
+        for part in (self.menuBar(), self._status, self._sidebar, self._transport):
+            part.setHidden(is_presenting)
+        self._whole.setContentsMargins(10 * is_presenting, 10, 10, 10)
         full_screen = Qt.WindowState.WindowFullScreen
         state = self.windowState() & ~full_screen
-        self.setWindowState(state | full_screen if self.preferences.is_presenting else state)
-        self._arrange(shows_data=False)
+        self.setWindowState(state | full_screen if is_presenting else state)
+        self.side.show_page("results")
         self.stage.canvas.setFocus()
-
-    def try_starts(self) -> None:
-        self._show_tab("compare")
-        self.trials.start()
 
     def escape(self) -> None:
         """Back out of the innermost thing that is going on."""
         if self.live.is_computing:
             self.player.pause()
             self.live.cancel()
-        elif self.trials.lane.is_busy:
-            self.trials.lane.cancel()
+        elif working := [worker for worker in self.side.workers if worker.is_busy]:
+            working[0].stop()
         elif self.player.is_playing:
             self.player.pause()
-        elif self.hand.tool != "move":
+        elif self.live.plan.selection:
+            self.picker.clear()
+        elif not self.hand.holds("move"):
             self.hand.take("move")
         elif self.preferences.is_presenting:
             self.toggle_presenting()
         else:
             self.guide.leave()
+        self.stage.canvas.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Space steps the run, so Enter works the focused control in its place."""
@@ -144,85 +148,71 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.player.pause()
-        self.live.close()
-        self.trials.lane.cancel()
+        self.live.stop()
         self.stage.stop()
+        for worker in self._workers:
+            worker.stop()
+        if not self.preferences.is_presenting:
+            self.preferences.store.setValue("geometry", self.saveGeometry())
         self.closed.emit(self)
 
     def _lay_out(self) -> None:
         live, commands, preferences = self.live, self.commands, self.preferences
-        for name, picture in (
-            *((tool, tool) for tool in ("move", "paint", "erase")),
-            ("reset_view", "fit"),
-        ):
+        for name, picture in TOOLS.items():
             self.stage.add_tool(commands[name], picture)
-        controls = spaced(
-            SourcePanel(live, commands), *SettingsPanel(self, live, commands).sections
-        )
+        settings = SettingsPanel(self, live, commands)
+        controls = spaced(SourcePanel(live, commands), *settings.sections)
         controls.setContentsMargins(16, 2, 12, 0)
         self._sidebar = scrolling(controls)
         self._sidebar.setFixedWidth(SIDEBAR)
-
         self._transport = Transport(live, commands, self.player, self.guide, preferences)
         middle = column(LessonPanel(self.guide, preferences), self.stage, self._transport, gap=10)
         middle.setStretch(1, 1)
 
-        self.trials = TrialsPanel(live, self.player, preferences)
-        self._tabs = named(QTabWidget(usesScrollButtons=False), "Results")
-        self._tabs.tabBar().setAccessibleName("Results")
-        self._tabs.addTab(ClustersPanel(live, preferences), "Clusters")
-        self._tabs.addTab(AlgorithmPanel(live), "Algorithm")
-        self._tabs.addTab(ComparePanel(live, commands, self.trials), "Compare")
-        self._tab_card = holding(column(self._tabs, margins=(0, 2, 0, 4)), "card")
-        self._cost = CostPanel(live, self.player, preferences)
-        self._data = DataPanel(live, commands, self.opener, preferences)
-        right = column(self._cost, self._tab_card, self._data, gap=10)
-        right.setStretch(0, 2)
-        right.setStretch(1, 3)
-
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
         self._splitter.addWidget(holding(middle))
-        self._splitter.addWidget(holding(right))
+        self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(0, 1)
-        self._whole = row(self._sidebar, self._splitter, gap=2)
+        self._whole = row(self._sidebar, self._splitter, gap=2, margins=(0, 10, 10, 10))
         self.setCentralWidget(holding(self._whole))
-        self.setStatusBar(StatusLine(live, self.hand))
-        screen = QGuiApplication.primaryScreen().availableSize()
+        self.setStatusBar(self._status)
+        screen = self.screen().availableSize()
         self.resize(min(USUAL_SIZE[0], screen.width()), min(USUAL_SIZE[1], screen.height() - 40))
-        self._arrange(shows_data=False)
+        if isinstance(geometry := preferences.store.value("geometry"), QByteArray):
+            self.restoreGeometry(geometry)
+        self._fit_side()
         self.stage.canvas.setFocus()
 
-    def _arrange(self, shows_data: bool) -> None:
-        is_presenting = self.preferences.is_presenting
-        shows_data = shows_data and not is_presenting
-        for part in (self.menuBar(), self.statusBar(), self._sidebar, self._transport):
-            part.setHidden(is_presenting)
-        self._tab_card.setHidden(is_presenting or shows_data)
-        self._cost.setHidden(shows_data)
-        self._data.setHidden(not shows_data)
-        self._whole.setContentsMargins(10 * is_presenting, 10, 10, 10)
-        width = DATA if shows_data else RESULTS
-        if is_presenting:
-            width = max(RESULTS, self.screen().size().width() // 4)
-        self._splitter.setSizes([1, width])
+    def _connect(self) -> None:
+        live = self.live
+        for signal in (
+            *(live.requested, live.framed, self.player.changed, self.side.page_changed),
+            *(self.hand.changed, self.guide.changed, self.preferences.changed),
+        ):
+            signal.connect(self.commands.update)
+        live.framed.connect(self._show_title)
+        self.side.page_changed.connect(self._fit_side)
+        self.hand.took_hold.connect(self.player.pause)
+        self.guide.changed.connect(self._follow_lesson)
+        self.picker.notified.connect(self._status.notify)
 
-    def _show_tab(self, name: str) -> None:
-        if self.shows_data():
-            self._arrange(shows_data=False)
-        self._tabs.setCurrentIndex(TABS.index(name))
+    def _fit_side(self) -> None:
+        least, share = SIDE_WIDTHS[self.side.page]
+        whole = self.screen().size().width() if self.preferences.is_presenting else self.width()
+        self._splitter.setSizes([1, max(least, round(share * whole))])
 
     def _follow_lesson(self) -> None:
         if page := self.guide.page:
-            self._show_tab(page.tab)
+            self.side.show_tab(page.tab)
 
     def _show_title(self, frame: Frame) -> None:
         # Qt takes [*] in a title for its mark of unsaved changes, unless it is doubled.
         self.setWindowTitle(f"{frame.plan.source.title.replace('[*]', '[*][*]')} – {TITLE}")
 
-    def _restyle_sheet(self) -> None:
+    def _restyle(self) -> None:
         look = self.preferences.theme, self.preferences.is_presenting
-        if look != self._theme:
-            self._theme = look
+        if look != self._look:
+            self._look = look
             self.setProperty("presenting", self.preferences.is_presenting)
             self.setPalette(self.preferences.theme.palette())
             self.setStyleSheet(self.preferences.theme.style_sheet())

@@ -54,7 +54,7 @@ class Gestures(QObject):
         if kind == QEvent.Type.MouseMove:
             self._move(at)
         elif kind == QEvent.Type.MouseButtonRelease:
-            self._release(at, is_left)
+            self._release(is_left, bool(event.modifiers() & Qt.KeyboardModifier.ShiftModifier))
         elif event.button() != Qt.MouseButton.RightButton:
             self._press(at, is_left, kind == QEvent.Type.MouseButtonDblClick)
 
@@ -67,7 +67,10 @@ class Gestures(QObject):
         self._mode, self._follow = "click", self._pan
         if not is_left:
             return
-        if hand.tool != "move":
+        if hand.holds("lasso"):
+            self._follow, canvas.lasso = self._extend_lasso, [canvas.view.place(at)]
+            return
+        if not hand.holds("move"):
             self._mode, self._follow = "drag", partial(self._brush, hand.begin_stroke())
             self._last_at = at + QPointF(DAB_SPACING, 0)
             self._follow(at)
@@ -78,12 +81,12 @@ class Gestures(QObject):
             self._follow = partial(self._drag, hand.begin_drag(magnet), grip)
         elif is_double:
             self._pressed_at = None
-            if not hand.places_on_click and canvas.view.area.contains(at):
-                hand.add(canvas.view.place(at))
+            if not hand.places_on_click:
+                self._add(at)
 
     def _move(self, at: QPointF) -> None:
         canvas = self._canvas
-        canvas.brush_at = None if self._hand.tool == "move" else at
+        canvas.brush_at = at if self._hand.tool in ("paint", "erase") else None
         if self._pressed_at is None or self._follow is None:
             self._look(at)
         elif self._mode == "drag" or QLineF(self._pressed_at, at).length() > SHAKE:
@@ -92,14 +95,27 @@ class Gestures(QObject):
         if canvas.brush_at is not None:
             canvas.redraw()
 
-    def _release(self, at: QPointF, is_left: bool) -> None:
-        pressed_at, canvas = self._pressed_at, self._canvas
+    def _release(self, is_left: bool, adds: bool) -> None:
+        at, canvas, hand = self._pressed_at, self._canvas, self._hand
+        outline, canvas.lasso = canvas.lasso, []
         self._pressed_at = self._follow = None
-        if pressed_at is None or self._mode == "drag" or not is_left:
+        canvas.redraw()
+        if at is None or not is_left:
             return
-        is_free = canvas.selected is None and canvas.view.area.contains(pressed_at)
-        if is_free and self._hand.places_on_click:
-            self._hand.add(canvas.view.place(pressed_at))
+        if len(outline) > 2:
+            hand.picker.lasso(outline, adds)
+        elif outline:
+            hand.picker.point_at(outline[0], HOVER_REACH / canvas.view.scale, adds)
+        elif self._mode == "click" and canvas.selected is None and hand.places_on_click:
+            self._add(at)
+
+    def _add(self, at: QPointF) -> None:
+        if self._canvas.view.area.contains(at):
+            self._hand.add(self._canvas.view.place(at))
+
+    def _extend_lasso(self, at: QPointF) -> None:
+        self._canvas.lasso.append(self._canvas.view.place(at))
+        self._canvas.redraw()
 
     def _pan(self, at: QPointF) -> None:
         self._canvas.pan(at - self._last_at)
@@ -128,7 +144,12 @@ class Gestures(QObject):
             shape.ArrowCursor if is_moving and not self._hand.places_on_click else shape.CrossCursor
         )
         canvas.viewport().setCursor(shape.OpenHandCursor if on_magnet else cursor)
-        if on_magnet or not is_moving or frame is None or self._run >= len(frame.runs):
+        if (
+            on_magnet
+            or canvas.brush_at is not None
+            or frame is None
+            or self._run >= len(frame.runs)
+        ):
             self._unhover()
             return
         run, place = frame.runs[self._run], canvas.view.place(at)
@@ -153,6 +174,7 @@ class Gestures(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         if (magnet := canvas.magnet_at(at)) is not None:
             menu.addAction(f"Remove Magnet {magnet + 1}", partial(hand.remove, magnet))
+            menu.addAction("Select Its Points", partial(hand.picker.cluster, magnet))
         else:
             menu.addAction("Add a Magnet Here", partial(hand.add, canvas.view.place(at)))
         menu.addAction("Reset View", partial(canvas.view_changed.emit, None))

@@ -7,9 +7,11 @@ import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
-from kmeans_gui.document.hover import Hover
+from kmeans_gui.document.geometry import XY
+from kmeans_gui.document.hover import Hover, shortened
 from kmeans_gui.document.scene import Measure, Scene
 from kmeans_gui.document.sizes import dot_diameter
+from kmeans_gui.ui.canvas.card import paint_card
 from kmeans_gui.ui.canvas.magnet import magnet_picture
 from kmeans_gui.ui.canvas.view import View
 from kmeans_gui.ui.theme import Theme, faded, font
@@ -101,6 +103,33 @@ class Marks:
             side = picture.width() / dpr * (growth if index >= first_new else 1)
             left, top = (round((middle - side / 2) * dpr) / dpr for middle in (x, y))
             self.painter.drawPixmap(QRectF(left, top, side, side), picture, picture.rect())
+        for key, place in zip(self.scene.legend, self.scene.magnets, strict=True):
+            if key.name and self.view.area.contains(at := self.view.pixel(place)):
+                self._tag(key.name, at + QPointF(0, radius + 13 * self.size), key.colour, True)
+
+    def arrows(self) -> None:
+        origin = self.view.pixel((0, 0))
+        labelled: list[tuple[str, QRectF]] = []
+        for name, tip in self.scene.arrows:
+            shaft = QLineF(self.view.pixel(tip), origin)
+            self._pen(faded(self.theme.text, 190), 1.2)
+            self.painter.drawLine(shaft)
+            for turn in (-24, 24):
+                barb = QLineF.fromPolar(8 * self.size, shaft.angle() + turn)
+                self.painter.drawLine(barb.translated(shaft.p1()))
+            box = self._tag_box(name, shaft.p1(), False)
+            away = QLineF.fromPolar(1, shaft.angle() + 180).p2()
+            box.translate(away.x() * (box.width() / 2 + 3), away.y() * (box.height() / 2 + 3))
+            while any(box.intersects(other) for _, other in labelled):
+                box.translate(0, math.copysign(4, away.y()))
+            labelled.append((name, box))
+        for name, box in labelled:
+            self._tag(name, box.center(), self.theme.line, False)
+
+    def lasso(self, outline: list[XY]) -> None:
+        self._pen(QColor(self.theme.accent), 1.4)
+        self.painter.setBrush(faded(self.theme.accent, 28))
+        self.painter.drawPolygon(self.view.polygon(outline))
 
     def measure(self, measure: Measure, is_winner: bool = True) -> None:
         style = Qt.PenStyle.SolidLine if is_winner else Qt.PenStyle.DashLine
@@ -121,30 +150,30 @@ class Marks:
         at = self.view.pixel(hover.at)
         self._pen(QColor(self.theme.text), 1.6)
         self.painter.drawEllipse(at, 7 * self.size, 7 * self.size)
-        # The name goes on the side away from the nearest magnet, clear of the path to it.
-        is_below = hover.measures and hover.measures[0].path[-1][1] > hover.at[1]
-        offset = QPointF(0, (22 if is_below else -22) * self.size)
-        self._tag(hover.title, at + offset, self.theme.outline, False)
         for rank, measure in reversed(list(enumerate(hover.measures))):
             self.measure_label(measure, rank == 0)
+        paint_card(self.painter, hover, self.view, self.theme, self.size)
 
     def brush(self, at: QPointF, radius: float) -> None:
         self._pen(QColor(self.theme.muted), 1.2, Qt.PenStyle.DashLine)
         self.painter.drawEllipse(at, radius, radius)
 
-    def _tag(self, text: str, middle: QPointF, outline: str, is_bold: bool) -> None:
-        painter, area = self.painter, self.view.area
-        painter.setFont(font(12 * self.size, is_bold))
-        width = QFontMetricsF(painter.font()).horizontalAdvance(text) + 14 * self.size
-        box = QRectF(0, 0, width, 20 * self.size)
+    def _tag_box(self, text: str, middle: QPointF, is_bold: bool) -> QRectF:
+        self.painter.setFont(font(12 * self.size, is_bold))
+        width = QFontMetricsF(self.painter.font()).horizontalAdvance(shortened(text))
+        box = QRectF(0, 0, width + 14 * self.size, 20 * self.size)
         box.moveCenter(middle)
-        box.moveLeft(max(area.left() + 2, min(box.left(), area.right() - width - 2)))
+        return box
+
+    def _tag(self, text: str, middle: QPointF, outline: str, is_bold: bool) -> None:
+        painter, area, box = self.painter, self.view.area, self._tag_box(text, middle, is_bold)
+        box.moveLeft(max(area.left() + 2, min(box.left(), area.right() - box.width() - 2)))
         box.moveTop(max(area.top() + 2, min(box.top(), area.bottom() - box.height() - 2)))
         self._pen(QColor(outline), 1.2)
         painter.setBrush(QColor(self.theme.card))
         painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
         painter.setPen(QColor(self.theme.text))
-        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
+        painter.drawText(box, Qt.AlignmentFlag.AlignCenter, shortened(text))
 
     def _pen(
         self, colour: QColor, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine

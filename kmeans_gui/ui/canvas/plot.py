@@ -1,6 +1,8 @@
 """Shows one scene, gliding to it from the one before."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import (
@@ -14,6 +16,8 @@ from PySide6.QtCore import (
 )
 from PySide6.QtGui import QPainter, QPaintEvent
 
+from kmeans_gui.data.projection import Bounds
+from kmeans_gui.document.geometry import XY
 from kmeans_gui.document.hover import Hover
 from kmeans_gui.document.scene import Scene
 from kmeans_gui.document.sizes import magnet_radius
@@ -36,12 +40,14 @@ class Canvas(QuietPlot):
         self.hover: Hover | None = None
         self.selected: int | None = None
         self.brush_at: QPointF | None = None
+        self.lasso: list[XY] = []
         self.view = View(QRectF(0, 0, 1, 1), (0, 0), 1)
         self.raster = Raster(self)
         self.dots = Dots()
         self._preferences = preferences
         self._target: Scene | None = None
-        self._glide_from = np.empty((0, 2))
+        self._tween: Callable[[float], Scene] | None = None
+        self._first_new = 0
         self._chosen_view: View | None = None
         self._is_painted = True
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
@@ -69,8 +75,14 @@ class Canvas(QuietPlot):
     def _is_gliding(self) -> bool:
         return self._glide.state() == QAbstractAnimation.State.Running
 
-    def show_scene(self, scene: Scene, glide_ms: int) -> None:
-        before, projection = self.shown, scene.projection
+    @property
+    def zoomed_to(self) -> Bounds | None:
+        return self.view.bounds if self._chosen_view else None
+
+    def show_scene(self, scene: Scene, glide_ms: int, same_rows: bool) -> None:
+        """With the same rows in another view, the points themselves travel."""
+        before, view, projection = self.shown, self.view, scene.projection
+        is_new_view = self._target is None or self._target.projection is not projection
         self._glide.stop()
         self.shown = self._target = scene
         self.hover = None
@@ -81,17 +93,34 @@ class Canvas(QuietPlot):
             self.plotItem.showAxis("left", projection.axes[1] is not None)
             if projection.axes[1]:
                 self.up.show_axis(projection.axes[1])
+            self._chosen_view = None
         if before is None or before.projection.bounds != projection.bounds:
             self._chosen_view = None
-        elif glide_ms and _can_glide(before, scene):
-            self._glide_from = before.magnets
-            self._glide.setDuration(
-                glide_ms if len(before.magnets) == len(scene.magnets) else glide_ms // 2
-            )
-            self._glide.start()
-            self._glide_to(0)
-        self.dots.show_scene(scene, self._preferences.size)
         self._fit()
+        if before and glide_ms and same_rows and self.isVisible():
+            self._start_glide(before, view, scene, is_new_view, glide_ms)
+        if self.shown is scene:
+            self.dots.show_scene(scene, self._preferences.size)
+
+    def _start_glide(self, before: Scene, view: View, scene: Scene, morphs: bool, ms: int) -> None:
+        self._first_new = len(scene.magnets)
+        if morphs:
+            points = before.projection.xy[before.morphing]
+            points, magnets = (self.view.places(view.pixels(xy)) for xy in (points, before.magnets))
+            self._tween = partial(scene.morphed, points, magnets)
+        elif _has_moved(before, scene):
+            self._tween, self._first_new = (
+                partial(scene.on_the_way, before.magnets),
+                len(before.magnets),
+            )
+        else:
+            return
+        self._glide.setDuration(ms if self._first_new == len(scene.magnets) else ms // 2)
+        self._glide.start()
+        self._glide_to(0)
+
+    def zoom_to(self, bounds: Bounds) -> None:
+        self.view_changed.emit(View.fitting(self.view.area, bounds, margin=0))
 
     def look(self, view: View | None) -> None:
         self._chosen_view = view
@@ -130,7 +159,8 @@ class Canvas(QuietPlot):
         if marks := self._begin(painter):
             marks.regions()
             marks.pull_lines()
-            self.raster.paint(painter, self.view)
+            if not marks.scene.has_dots:
+                self.raster.paint(painter, self.view)
             painter.restore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF) -> None:
@@ -138,6 +168,7 @@ class Canvas(QuietPlot):
             return
         marks.directions()
         marks.rings()
+        marks.arrows()
         marks.trails()
         measure = marks.scene.measure
         for rank, each in enumerate(self.hover.measures if self.hover else []):
@@ -145,13 +176,13 @@ class Canvas(QuietPlot):
         if measure:
             marks.measure(measure)
         growth = POP.valueForProgress(self._glide.currentValue()) if self._is_gliding else 1
-        marks.magnets(
-            self._magnet_radius(marks.scene), growth, len(self._glide_from), self.selected
-        )
+        marks.magnets(self._magnet_radius(marks.scene), growth, self._first_new, self.selected)
         if measure:
             marks.measure_label(measure)
         if self.hover:
             marks.hovered(self.hover)
+        if self.lasso:
+            marks.lasso(self.lasso)
         if self.brush_at is not None:
             marks.brush(self.brush_at, BRUSH_RADIUS)
         painter.restore()
@@ -171,8 +202,9 @@ class Canvas(QuietPlot):
         return Marks(painter, self.shown, self.view, preferences.theme, preferences.size)
 
     def _glide_to(self, share: float) -> None:
-        if self._target:
-            self.shown = self._target.on_the_way(self._glide_from, share)
+        if self._tween:
+            self.shown = self._tween(share)
+            self.dots.show_scene(self.shown, self._preferences.size)
             self.redraw()
 
     def _fit(self) -> None:
@@ -197,6 +229,6 @@ class Canvas(QuietPlot):
         self._fit()
 
 
-def _can_glide(before: Scene, scene: Scene) -> bool:
+def _has_moved(before: Scene, scene: Scene) -> bool:
     has_moved = not np.array_equal(before.magnets, scene.magnets)
     return has_moved and len(before.magnets) <= len(scene.magnets)

@@ -23,9 +23,9 @@ class View:
     scale: float  # pixels for each unit
 
     @classmethod
-    def fitting(cls, area: QRectF, bounds: Bounds) -> "View":
+    def fitting(cls, area: QRectF, bounds: Bounds, margin: float = MARGIN) -> "View":
         left, bottom, right, top = bounds
-        room = [max(side - 2 * MARGIN, side / 2, 1) for side in (area.width(), area.height())]
+        room = [max(side - 2 * margin, side / 2, 1) for side in (area.width(), area.height())]
         scale = 1 / max((right - left) / room[0], (top - bottom) / room[1])
         return cls(area, ((left + right) / 2, (bottom + top) / 2), scale)
 
@@ -43,6 +43,10 @@ class View:
 
     def polygon(self, places: ArrayLike) -> QPolygonF:
         return QPolygonF([QPointF(x, y) for x, y in self.pixels(places).tolist()])
+
+    def places(self, pixels: Floats) -> Floats:
+        offsets = pixels - self.area.center().toTuple()
+        return np.asarray(offsets / (self.scale, -self.scale) + self.centre)
 
     def place(self, pixel: QPointF) -> XY:
         offset = pixel - self.area.center()

@@ -12,11 +12,14 @@ from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.legend import Legend
 from kmeans_gui.document.numbers import aligned
 from kmeans_gui.ui.canvas.points import SYMBOLS
+from kmeans_gui.ui.commands import Commands
+from kmeans_gui.ui.dialogs.keys import ask_for_keys
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.panels.grid import Grid, Index
+from kmeans_gui.ui.picker import Picker
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.theme import faded, font
-from kmeans_gui.ui.widgets import column, label, table
+from kmeans_gui.ui.widgets import action_button, button, column, label, row, table
 
 WIDEST_COLUMN = 150
 FITTED_COLUMNS = 60
@@ -37,9 +40,13 @@ class ClusterGrid(Grid):
         self._centroids, self._texts = step.centroids if step else np.empty((0, 0)), {}
         self.reshape(len(self._centroids), ("", "Points", *frame.dataset.columns))
 
+    @property
+    def has_names(self) -> bool:
+        return any(key.name for key in self.legend)
+
     def text(self, row: int, column: int) -> str:
         if column == 0:
-            return str(row + 1)
+            return f"{row + 1}  {self.legend[row].name}".strip()
         if column == 1:
             return f"{self.sizes[row]:,}" if self.sizes else "–"
         if column not in self._texts:
@@ -62,10 +69,13 @@ class KeyCell(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QColor(theme.text))
         painter.setFont(font(13, bold=True))
-        painter.drawText(cell.adjusted(20, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, index.data())
+        text = painter.fontMetrics().elidedText(
+            index.data(), Qt.TextElideMode.ElideRight, option.rect.width() - 22
+        )
+        painter.drawText(cell.adjusted(20, 0, 0, 0), Qt.AlignmentFlag.AlignVCenter, text)
         painter.setPen(Qt.PenStyle.NoPen)
         left = 28 + 8 * len(str(self._grid.rowCount()))
-        if sizes and cell.width() > left + 12:
+        if sizes and not self._grid.has_names and cell.width() > left + 12:
             length = (cell.width() - left - 4) * sizes[cluster] / max(sizes)
             painter.setBrush(faded(colour, 125))
             painter.drawRoundedRect(QRectF(cell.x() + left, cell.center().y() - 4, length, 8), 4, 4)
@@ -77,8 +87,11 @@ class KeyCell(QStyledItemDelegate):
 
 
 class ClustersPanel(QWidget):
-    def __init__(self, live: LiveDocument, preferences: Preferences) -> None:
+    def __init__(
+        self, live: LiveDocument, picker: Picker, commands: Commands, preferences: Preferences
+    ) -> None:
         super().__init__()
+        self._live = live
         self._grid, self._view = ClusterGrid(), table("Clusters")
         self._view.setModel(self._grid)
         self._view.setItemDelegateForColumn(0, KeyCell(self._grid, preferences))
@@ -87,15 +100,35 @@ class ClustersPanel(QWidget):
         self._empty.setContentsMargins(4, 8, 4, 0)
         self._widths: list[int] = []
         self._dataset: Any = None
-        self.setLayout(column(self._view, self._empty, margins=(10, 4, 8, 6)))
+        self._view.setToolTip("Click a cluster to select its points, or double-click to name it")
+        self._view.clicked.connect(lambda index: picker.cluster(index.row()))
+        self._view.activated.connect(lambda index: self._edit(index.row()))
+        self._view.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self._view.customContextMenuRequested.connect(
+            lambda at: self._edit(self._view.indexAt(at).row())
+        )
+        self._rename = button("Name and colour…", self._edit_current, "link")
+        links = row(self._rename, None, action_button(commands["explore"], "Explore…", "link"))
+        layout = column(self._view, self._empty, links, margins=(10, 4, 8, 4))
+        layout.setStretch(0, 1)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
         live.framed.connect(self._show)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
 
+    def _edit_current(self) -> None:
+        self._edit(max(0, self._view.currentIndex().row()))
+
+    def _edit(self, cluster: int) -> None:
+        if 0 <= cluster < len(self._grid.legend):
+            ask_for_keys(self, self._grid.legend, cluster, self._live.rekey)
+
     def _show(self, frame: Frame) -> None:
         self._grid.show_frame(frame)
         self._view.setVisible(frame.run.entry is not None)
+        self._rename.setVisible(frame.run.entry is not None)
         self._empty.setVisible(frame.run.entry is None)
         if frame.dataset is not self._dataset:
             self._dataset = frame.dataset
@@ -114,5 +147,7 @@ class ClustersPanel(QWidget):
                 width, measure("0" * len(max(texts, key=len, default=""))) + 12
             )
             view.setColumnWidth(index + 1, self._widths[index])
-        scroll_bar = 12 * (grid.rowCount() * 30 > self.height() - 40)
-        view.setColumnWidth(0, max(self.width() - 18 - scroll_bar - sum(self._widths), 64))
+        scroll_bar = 12 * (grid.rowCount() * 30 > self.height() - 66)
+        names = (measure(key.name) + 52 for key in grid.legend if key.name)
+        least = min(max([64, *names]), WIDEST_COLUMN)
+        view.setColumnWidth(0, max(self.width() - 18 - scroll_bar - sum(self._widths), least))

@@ -143,8 +143,7 @@ class CostPanel(QFrame):
         self._live.change("the cost axis", plan)
 
     def _go(self, iteration: int) -> None:
-        self._player.pause()
-        self._live.go(Moment.of("assign", iteration))
+        self._player.go(Moment.of("assign", iteration))
 
     def _restyle(self) -> None:
         self._plot.restyle(self._preferences.theme, self._preferences.size)

@@ -6,7 +6,7 @@ from typing import Any
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QCheckBox, QFrame, QHeaderView, QTabWidget
+from PySide6.QtWidgets import QCheckBox, QFrame, QHeaderView
 
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.options import SCALES, ReadOptions
@@ -33,6 +33,7 @@ from kmeans_gui.ui.widgets import (
     row,
     scrolling,
     table,
+    tabs,
     tip,
 )
 
@@ -77,8 +78,7 @@ class DataPanel(QFrame):
         preview.horizontalHeader().setDefaultSectionSize(92)
         self._form = ReadingForm()
         self._form.changed.connect(self._read_as)
-        self._tabs = named(QTabWidget(), "Views of the data")
-        self._tabs.tabBar().setAccessibleName("Views of the data")
+        self._tabs = tabs("Views of the data")
         for title, part in (("Columns", columns), ("Preview", preview)):
             self._tabs.addTab(holding(column(part, margins=(10, 4, 8, 0))), title)
         self._tabs.addTab(holding(column(self._form, None, margins=(14, 12, 14, 0))), "Reading")

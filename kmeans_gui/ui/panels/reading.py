@@ -53,10 +53,7 @@ class ReadingForm(QWidget):
             titles = choices[name]
             if given is not None and given not in titles:
                 titles = {**titles, given: str(given)}
-            menu.clear()
             is_found = given is None and found is not None
-            menu.addItem(f"Automatic: {titles.get(found, found)}" if is_found else "Automatic")
-            for value, title in titles.items():
-                menu.addItem(title, value)
-            menu.setCurrentIndex(0 if given is None else 1 + list(titles).index(given))
+            usual = f"Automatic: {titles.get(found, found)}" if is_found else "Automatic"
+            menu.show_choices({None: usual, **titles}, given)
             self._form.setRowVisible(menu, table is None or found is not None)

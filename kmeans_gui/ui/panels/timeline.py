@@ -86,8 +86,7 @@ class TimelineSlider(QSlider):
         return x + painter.fontMetrics().horizontalAdvance(text) / 2
 
     def _seek(self) -> None:
-        self._player.pause()
-        self._live.go(self._outline.moments[self.sliderPosition()])
+        self._player.go(self._outline.moments[self.sliderPosition()])
 
     def _show_frame(self, frame: Frame) -> None:
         self._show_outline(frame.outline)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -25,8 +25,6 @@ NEAR_BEST = 1.001
 
 
 class TrialsPanel(QWidget):
-    failed = Signal(object)
-
     def __init__(self, live: LiveDocument, player: Player, preferences: Preferences) -> None:
         super().__init__()
         self.results: list[Trial] = []
@@ -43,8 +41,14 @@ class TrialsPanel(QWidget):
         self.setMouseTracking(True)
         self.hide()
         self.lane.progressed.connect(self._note_progress)
-        self.lane.failed.connect(self.failed)
         live.framed.connect(self._drop_if_outdated)
+
+    @property
+    def is_busy(self) -> bool:
+        return self.lane.is_busy
+
+    def stop(self) -> None:
+        self.lane.cancel()
 
     def start(self) -> None:
         if (frame := self._live.frame) is None:
