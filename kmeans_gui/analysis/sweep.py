@@ -1,0 +1,134 @@
+"""A refined run for each k, scored as it ends."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+from engine.settings import Settings
+from kmeans_gui.analysis.runner import Runner, reporting
+from kmeans_gui.analysis.sampling import as_clustered
+from kmeans_gui.analysis.silhouette import measured_rows, sample_note, silhouette
+from kmeans_gui.analysis.suggestion import Score, Suggestion, suggest
+from kmeans_gui.analysis.valleys import count_groups, unrounded
+from kmeans_gui.data.dataset import Dataset
+from kmeans_gui.data.separating import Labels
+from kmeans_gui.document.chart import Chart, Curve, cost_title
+from kmeans_gui.document.loading import load_points
+from kmeans_gui.progress import Progress
+
+USUAL_MAX_K = 12
+STEEP = 15
+FURTHEST_K = 128  # that the search goes to unasked
+PROBE_STEP, PROBE_ITERATIONS, FURTHEST_PROBE = 1.5, 15, 160
+FEWEST_PROBED = 10  # points to a cluster, below which a probe could show nothing
+# A silhouette that speaks for itself, even with too few points to measure a valley.
+UNMISTAKABLE = 0.85
+
+
+@dataclass(frozen=True)
+class Sweep:
+    settings: Settings  # of every run, but for k
+    measure: str  # what the cost sums
+    scores: tuple[Score, ...]
+    last: int  # the k that the search is heading for
+    note: str  # says so if silhouettes are estimated
+    suggestion: Suggestion | None = None  # None until the search has ended
+
+    def settings_for(self, k: int) -> Settings:
+        return replace(self.settings, k=k)
+
+    @property
+    def chart(self) -> Chart:
+        """Cost against k. Where it falls steeply, only a logarithmic axis shows the elbow."""
+        ks, costs = (each.k for each in self.scores), tuple(each.cost for each in self.scores)
+        is_steep = bool(costs) and 0 < STEEP * min(costs) < max(costs)
+        return Chart((Curve("Cost", tuple(ks), costs, (), self.measure, ()),), 0, is_steep)
+
+
+def swept(settings: Settings) -> Settings:
+    """The settings without what a sweep varies. Given positions suit only one k."""
+    init = settings.init if isinstance(settings.init, str) else Settings().init
+    return replace(settings, init=init, k=2, refine=True)
+
+
+def sweep(
+    dataset: Dataset,
+    settings: Settings,
+    max_k: int | None,
+    progress: Progress,
+    known: tuple[Score, ...] = (),
+) -> Iterator[Sweep]:
+    """The scores so far, after each k. With no `max_k` it goes on while the best may lie further.
+
+    `known` are the scores of an earlier sweep of the same dataset and settings.
+    """
+    if max_k is not None and max_k < 2:
+        raise ValueError(f"The largest k is {max_k}. Choose 2 or more.")
+    settings, count = swept(settings), len(dataset.points)
+    # Loaded as the window loads them, for its messages about rows that cannot be used.
+    if settings.objective.metric.on_sphere and not dataset.points.any(axis=1).all():
+        load_points(settings, dataset)
+    scorer = _Scorer(dataset, settings)
+    most = min(scorer.distinct((max_k or FURTHEST_K) + 1, progress), count - 1)
+    last = min(max_k or max(USUAL_MAX_K, len(known) + 1), most)
+    note = sample_note(len(scorer.rows), count)
+    result = Sweep(settings, cost_title(settings), known[: last - 1], last, note)
+    yield result
+    probes: list[Score] | None = None
+    while True:
+        for k in range(len(result.scores) + 2, last + 1):
+            score = scorer.score(k, reporting(progress, f"Trying k = {k}", (k - 2) / (last - 1)))
+            result = replace(result, scores=(*result.scores, score), last=last)
+            yield result
+        if probes is None:
+            probes = list(scorer.probes(last, reporting(progress, "Looking further")))
+        suggestion = suggest(
+            result.scores, [each for each in probes if each.k > last], last == most
+        )
+        if max_k or not suggestion.further or last >= min(most, FURTHEST_K):
+            break
+        last = min(suggestion.further, most, FURTHEST_K)
+    yield replace(result, suggestion=suggestion)
+
+
+class _Scorer:
+    def __init__(self, dataset: Dataset, settings: Settings) -> None:
+        self._points, self._settings = dataset.points, settings
+        self._metric = settings.objective.metric
+        self._runner = Runner(dataset.points)
+        self.rows = measured_rows(*dataset.points.shape)
+        self._sample = dataset.points[self.rows]
+        self._smooth = as_clustered(unrounded(self._sample), self._metric)
+
+    def distinct(self, at_most: int, progress: Progress) -> int:
+        if not len(self._points):
+            return 0
+        return self._runner.points(self._settings, progress).distinct(at_most)
+
+    def score(self, k: int, progress: Progress) -> Score:
+        outcome = self._runner.run(replace(self._settings, k=k), progress)
+        return self._scored(k, outcome.cost, outcome.labels[self.rows], progress)
+
+    def probes(self, last: int, progress: Progress) -> Iterator[Score]:
+        """Quick runs on the sample at ever larger k, which show structure that the range misses."""
+        most = min(len(self._sample) // FEWEST_PROBED, FURTHEST_PROBE)
+        if most <= last:
+            return
+        rough = replace(
+            self._settings, init="k-means++", refine=False, max_iterations=PROBE_ITERATIONS
+        )
+        runner, k = Runner(self._sample), last
+        most = runner.points(rough, progress).distinct(most)
+        while k < most:
+            k = min(math.ceil(k * PROBE_STEP), most)
+            outcome = runner.run(replace(rough, k=k), progress)
+            yield self._scored(k, outcome.cost, outcome.labels, progress)
+
+    def _scored(self, k: int, cost: float, labels: Labels, progress: Progress) -> Score:
+        found = silhouette(self._sample, labels, k, self._metric, progress)
+        if found is None:
+            return Score(k, cost, None, 1)
+        if all((blade.mean or 0) >= UNMISTAKABLE for blade in found.blades):
+            return Score(k, cost, found.mean, k)
+        groups = count_groups(self._smooth, labels, self._metric.on_sphere, progress)
+        return Score(k, cost, found.mean, groups)
