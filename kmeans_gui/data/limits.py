@@ -12,8 +12,9 @@ MAX_LINE_BYTES = 16_000_000
 MAX_PIXELS = 80_000_000
 
 BYTES_PER_CELL = 16  # A number in its column, and again among the points.
-BYTES_PER_ROW = 32
+BYTES_PER_ROW = 64
 NOT_WORTH_ASKING = 32_000_000
+RESERVED_BY_THREADS = 800_000_000  # Address space. polars aborts, not raises, when it runs out.
 CONTAINER = Path("/sys/fs/cgroup")
 
 
@@ -42,8 +43,8 @@ def check_bytes(name: str, size: int) -> None:
 def check_memory(name: str, needed: int) -> None:
     if needed > NOT_WORTH_ASKING and needed > (free := free_memory()):
         raise DataError(
-            f"{name} needs about {_amount(needed)} more memory, and only {_amount(free)} is free. "
-            "Close other programs, or save a sample of its rows."
+            f"{name} needs at least {_amount(needed)} more memory, and only {_amount(free)} is "
+            "free. Close other programs, or save a sample of its rows."
         )
 
 
@@ -59,7 +60,7 @@ def free_memory() -> int:
         process = psutil.Process()
         cap = process.rlimit(psutil.RLIMIT_AS)[0]
         if cap != psutil.RLIM_INFINITY:
-            room.append(cap - process.memory_info().vms)
+            room.append(cap - process.memory_info().vms - RESERVED_BY_THREADS)
     return max(0, int(min(room)))
 
 

@@ -14,7 +14,6 @@ from kmeans_gui.progress import Progress
 PIECE = 1 << 22
 WHOLE_PIECE = 1 << 28
 GZIP = b"\x1f\x8b\x08"
-UNPACKED_MEMORY = 2  # The text itself, and at least as much again for its numbers.
 
 
 @dataclass(frozen=True)
@@ -84,5 +83,5 @@ def _gathered(name: str, piece: Callable[[], bytes], size: int, progress: Progre
         progress("Reading the file", min(1.0, done / size) if size else None)
         if done > size:
             check_bytes(name, done)
-            check_memory(name, (UNPACKED_MEMORY - 1) * done)
+            check_memory(name, done)  # Its numbers will take at least as much again.
     return Source(name, whole.getvalue())

@@ -123,7 +123,7 @@ def test_json_fields_may_be_nested_missing_or_late(read):
 @pytest.mark.parametrize("lines", [False, True])
 @pytest.mark.parametrize("odd", ['"about 5"', "true", "NaN"])
 def test_large_json_reports_a_late_odd_value_and_a_late_key(read, lines, odd):
-    records = [f'{{"x": {n % 7}.5, "padding": "{"a" * 200}"}}' for n in range(6000)]
+    records = [f'{{"x": {n % 7}.5, "padding": "{"a" * 900}"}}' for n in range(6000)]
     records[-1] = f'{{"x": {odd}, "late": 1}}'
     table = read("\n".join(records) if lines else f"[{','.join(records)}]")
     assert names(table) == ["x", "padding", "late"]

@@ -6,10 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import polars as pl
-
 from kmeans_gui.data.arrays import check_rectangular
 from kmeans_gui.data.errors import DataError
+from kmeans_gui.data.formats.json_flat import read_flat_records
 from kmeans_gui.data.frames import Named, draft_of_series, series_of_values
 from kmeans_gui.data.interpret import interpret
 from kmeans_gui.data.limits import MAX_COLUMNS, check_memory, check_shape
@@ -19,22 +18,18 @@ from kmeans_gui.data.table import Table
 from kmeans_gui.data.wording import quoted
 from kmeans_gui.progress import Progress
 
-LARGE = 1 << 20
 PARSING_MEMORY = 12
 BYTES_PER_VALUE = 48
 RECORDS_BETWEEN_REPORTS = 5000
-KEY = re.compile(rb'"([^"\n]*+)"\s*+:')
-FLAG = r'"\s*:\s*(?:true|false)'
-FLAT_RECORDS = re.compile(rb"\s*+(\[)?\s*+\{[^{}\[]*+\}\s*+,?\s*+\{")
 BETWEEN = re.compile(r"(?:[\s,]|(?://|```).*+)*+")  # Comments and Markdown fences too.
 
 
 def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     progress("Reading the records", None)
-    check_memory(source.name, PARSING_MEMORY * len(source.content))
     notes: list[str] = []
-    columns = _read_quickly(source)
+    columns = read_flat_records(source, progress)
     if columns is None:
+        check_memory(source.name, PARSING_MEMORY * len(source.content))
         data, path = _find_table(_parse(source, progress))
         columns = _columns(source.name, data, progress)
         if path:
@@ -42,25 +37,6 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     draft = draft_of_series(source.name, columns, named=any(name for name, _ in columns))
     draft = replace(draft, reading=ReadOptions(encoding=source.encoding))
     return interpret(draft.told(notes), options, progress)
-
-
-def _read_quickly(source: Source) -> list[Named] | None:
-    """Large files of flat records go to polars. It is strict, and rejects the NaN of Python."""
-    content = source.content
-    records = FLAT_RECORDS.match(content, 0, LARGE)
-    if len(content) < LARGE or not records:
-        return None
-    keys = len(set(KEY.findall(content, 0, LARGE)))
-    check_shape(source.name, content.count(b"{", 0, LARGE) * len(content) // LARGE, keys)
-    try:
-        frame = (pl.read_json if records[1] else pl.read_ndjson)(content, infer_schema_length=None)
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
-        return None
-    # polars would turn a stray true among numbers into 1.
-    flags = sum(series.count() for series in frame if series.dtype == pl.Boolean)
-    if flags < pl.Series([content]).cast(pl.String).str.count_matches(FLAG).item():
-        return None
-    return [(series.name, series) for series in frame]
 
 
 def _parse(source: Source, progress: Progress) -> Any:
@@ -129,6 +105,8 @@ def _columns(name: str, data: Any, progress: Progress) -> list[Named]:
         names = iter(titles or ())
         return [(next(names, ""), series_of_values(cells)) for cells in zip(*rows, strict=True)]
 
+    keys = {key for record in data if isinstance(record, dict) for key in record}
+    check_shape(name, len(data), len(keys), BYTES_PER_VALUE)
     columns: dict[str, list[Any]] = {}
     for row, record in enumerate(data):
         if row % RECORDS_BETWEEN_REPORTS == 0:

@@ -1,4 +1,4 @@
-"""Whether a workbook is sound and fits, found before it is parsed: its parser cannot be stopped part way."""
+"""Checks made before a workbook is parsed, since its parser cannot be stopped part way."""
 
 import io
 import re
@@ -19,7 +19,7 @@ OPEN_DOCUMENT = "content.xml"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", OPEN_DOCUMENT}
 SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})([0-9]{1,9})"')
-CELL_WITH_VALUE = r'\br="[A-Z]{1,3}[0-9]{1,9}"[^<>/]*><[^/]'
+CELL_WITH_VALUE = r'\br="[A-Z]{1,30}[0-9]{1,18}"[^<>/]*><[^/]'
 PASSWORD = "EncryptedPackage".encode("utf-16-le")
 
 
