@@ -1,5 +1,7 @@
 """A cluster in words: what sets it apart, and its most typical and its oddest rows."""
 
+import re
+from collections import Counter
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -18,6 +20,7 @@ from kmeans_gui.progress import Progress
 NOTABLE, EXTREME = 0.4, 1.5
 TRAITS, EXAMPLES = 4, 3
 LEVELS = ("very high", "high", "very low", "low")
+UNIT = re.compile(r"(?<=\w) \([^()]*\)$")
 
 
 @dataclass(frozen=True)
@@ -51,6 +54,7 @@ def portraits(
     """`standing` is how many `deviations` each cluster's means lie above the overall ones."""
     dataset, metric = clustering.dataset, clustering.settings.objective.metric
     magnets, names = np.asarray(clustering.magnets), name_column(dataset.table)
+    columns = _spoken(dataset.columns)
     lengths, height = np.empty(len(dataset.points)), 1 + 2**19 // len(dataset.columns)
     for start in range(0, len(lengths), height):
         progress("Finding typical rows", None)
@@ -66,7 +70,7 @@ def portraits(
             position = as_clustered(dataset.points[point : point + 1], metric)[0]
             strays = position - magnets[clustering.labels[point]]
             at = int(np.abs(strays * np.isfinite(deviations)).argmax())
-            oddity = f"{'high' if strays[at] > 0 else 'low'} {_plain(dataset.columns[at])}"
+            oddity = f"{'high' if strays[at] > 0 else 'low'} {columns[at]}"
         return Example(point, name or f"Row {row + 1:,}", float(lengths[point]), oddity)
 
     def portrait(rows: Rows, stands: Floats) -> Portrait:
@@ -78,16 +82,16 @@ def portraits(
         typical = tuple(example(point, False) for point in ranked[:count].tolist())
         odd = tuple(example(point, True) for point in ranked[count:][::-1][:EXAMPLES].tolist())
         is_all = len(rows) == len(lengths)
-        words = "Holds every point." if is_all else _sentence(dataset.columns, stands)
+        words = "Holds every point." if is_all else _sentence(columns, stands)
         return Portrait(len(rows), len(rows) / len(lengths), words, typical, odd)
 
     return tuple(map(portrait, members, standing))
 
 
-def _sentence(columns: tuple[str, ...], standing: Floats) -> str:
+def _sentence(columns: list[str], standing: Floats) -> str:
     strongest = np.argsort(-np.abs(standing).round(9), kind="stable")[:TRAITS].tolist()
     traits = [
-        (2 * (standing[at] < 0) + (abs(standing[at]) < EXTREME), _plain(columns[at]))
+        (2 * (standing[at] < 0) + (abs(standing[at]) < EXTREME), columns[at])
         for at in strongest
         if abs(standing[at]) >= NOTABLE
     ]
@@ -97,6 +101,14 @@ def _sentence(columns: tuple[str, ...], standing: Floats) -> str:
     parts = [f"{LEVELS[level]} {listed([name for _, name in alike])}" for level, alike in levels]
     words = ("; " if any(", " in part for part in parts) else ", ").join(parts)
     return f"{words[0].upper()}{words[1:]}."
+
+
+def _spoken(columns: tuple[str, ...]) -> list[str]:
+    """Without a unit in brackets, which "high" and "low" do not need, unless it tells two apart."""
+    names = [_plain(name) for name in columns]
+    bare = [UNIT.sub("", name) for name in names]
+    uses = Counter(bare)
+    return [short if uses[short] == 1 else name for short, name in zip(bare, names, strict=True)]
 
 
 def _plain(text: str) -> str:

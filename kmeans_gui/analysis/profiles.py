@@ -37,9 +37,11 @@ class Profile:
     @property
     def texts(self) -> list[str]:
         """Each cluster's mean, and then the overall one."""
-        values = np.append(self.means, self.overall)
-        known = iter(aligned(values[~np.isnan(values)].tolist()))
-        return ["–" if np.isnan(value) else next(known) for value in values]
+        return _written(np.append(self.means, self.overall))
+
+    @property
+    def medians(self) -> list[str]:
+        return _written(self.quartiles[:, 1])
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,6 +72,11 @@ def profiles(clustering: Clustering, progress: Progress) -> Profiles:
     note = f"The {MOST_COLUMNS} of {width:,} columns that part the clusters most."
     described = portraits(clustering, members, standing, deviations, progress)
     return Profiles(tuple(columns), described, note * (width > MOST_COLUMNS))
+
+
+def _written(values: Floats) -> list[str]:
+    known = iter(aligned(values[~np.isnan(values)].tolist()))
+    return ["–" if np.isnan(value) else next(known) for value in values]
 
 
 def _deviations(points: Floats, centre: Floats, progress: Progress) -> Floats:

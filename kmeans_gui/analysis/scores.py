@@ -8,6 +8,7 @@ import numpy as np
 from kmeans_gui.data.pca import BLOCK_CELLS
 from kmeans_gui.data.separating import Labels, cluster_means
 from kmeans_gui.data.table import Floats
+from kmeans_gui.document.numbers import readable
 from kmeans_gui.progress import Progress
 
 
@@ -17,6 +18,18 @@ class Compactness:
 
     calinski_harabasz: float | None
     davies_bouldin: float | None
+
+    @property
+    def summary(self) -> str:
+        scores = (
+            ("Calinski–Harabasz", self.calinski_harabasz, "higher"),
+            ("Davies–Bouldin", self.davies_bouldin, "lower"),
+        )
+        return "\n".join(
+            f"{name}: {readable(value)} ({way} is better)"
+            for name, value, way in scores
+            if value is not None
+        )
 
 
 def compactness(points: Floats, labels: Labels, progress: Progress) -> Compactness:

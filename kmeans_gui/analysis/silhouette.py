@@ -12,6 +12,7 @@ from kmeans_gui.analysis.sampling import as_clustered, sample_of
 from kmeans_gui.data.separating import Labels
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.document.compiling import Kernels, ensure_compiled
+from kmeans_gui.document.numbers import percent
 from kmeans_gui.progress import Progress
 
 KERNELS = Kernels(module="kmeans_gui.analysis.silhouette_kernel")
@@ -20,7 +21,7 @@ MOST_EXACT, SAMPLE, SMALLEST_SAMPLE = 20_000, 10_000, 1_000
 MOST_WORK, SMALL_WORK = 8e9, 4e7
 BLOCK_CELLS = 1 << 16
 DRAWN_POINTS = 400
-GRADES = ((0.7, "strong"), (0.5, "fair"), (0.25, "weak"), (-math.inf, "very weak"))
+GRADES = ((0.7, "Strong"), (0.5, "Fair"), (0.25, "Weak"), (-math.inf, "Very weak"))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,8 +43,15 @@ class Silhouette:
     metric: str
 
     @property
-    def grade(self) -> str:
-        return next(word for least, word in GRADES if self.mean > least)
+    def summary(self) -> str:
+        grade = next(word for least, word in GRADES if self.mean > least)
+        strays = f"{percent(self.misplaced)} of points sit" if self.misplaced else "no point sits"
+        return f"{grade} separation by {self.metric} distance: {strays} closer to another cluster."
+
+    @property
+    def axis_start(self) -> float:
+        lowest = min(float(blade.values.min(initial=0)) for blade in self.blades)
+        return math.floor(10 * lowest) / 10
 
     @property
     def note(self) -> str:

@@ -45,8 +45,8 @@ def suggest(scores: Sequence[Score], probes: Sequence[Score], is_exhaustive: boo
     overall = max(scores, key=_height)
     best = max((score for score in scores if score.k >= groups), key=_height)
     further = max([best, *(probe for probe in probes if probe.groups > 1)], key=_height)
-    if best.groups == 1 and further is best:
-        reason = f"No k up to {last} gives clusters with clear gaps between them."
+    if further is best and all(score.groups == 1 for score in scores if score.k <= best.k):
+        reason = f"Up to {last}, no k gives well-shaped clusters with clear gaps between them."
         return Suggestion(None, reason)
     if further is not best or (best.k == last and not is_exhaustive):
         reason = f"The silhouette has not clearly peaked by {last}, so the best k may lie past it."

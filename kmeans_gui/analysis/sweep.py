@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 from engine.settings import Settings
 from kmeans_gui.analysis.runner import Runner, reporting
 from kmeans_gui.analysis.sampling import as_clustered
-from kmeans_gui.analysis.silhouette import measured_rows, sample_note, silhouette
+from kmeans_gui.analysis.silhouette import Blade, measured_rows, sample_note, silhouette
 from kmeans_gui.analysis.suggestion import Score, Suggestion, suggest
 from kmeans_gui.analysis.valleys import count_groups, unrounded
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.separating import Labels
 from kmeans_gui.document.chart import Chart, Curve, cost_title
 from kmeans_gui.document.loading import load_points
+from kmeans_gui.document.numbers import fixed, readable
+from kmeans_gui.document.ticks import Ticks, round_ticks
 from kmeans_gui.progress import Progress
 
 USUAL_MAX_K = 12
@@ -21,8 +23,16 @@ STEEP = 15
 FURTHEST_K = 128  # that the search goes to unasked
 PROBE_STEP, PROBE_ITERATIONS, FURTHEST_PROBE = 1.5, 15, 160
 FEWEST_PROBED = 10  # points to a cluster, below which a probe could show nothing
-# A silhouette that speaks for itself, even with too few points to measure a valley.
-UNMISTAKABLE = 0.85
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One score from k = 2 on. Heights and ticks run from 0 to 1, so that any cost fits."""
+
+    title: str
+    heights: tuple[float | None, ...]
+    texts: tuple[str, ...]
+    ticks: Ticks
 
 
 @dataclass(frozen=True)
@@ -33,16 +43,33 @@ class Sweep:
     last: int  # the k that the search is heading for
     note: str  # says so if silhouettes are estimated
     suggestion: Suggestion | None = None  # None until the search has ended
+    is_exhaustive: bool = False  # whether the data allows no larger k
 
     def settings_for(self, k: int) -> Settings:
         return replace(self.settings, k=k)
 
     @property
-    def chart(self) -> Chart:
-        """Cost against k. Where it falls steeply, only a logarithmic axis shows the elbow."""
-        ks, costs = (each.k for each in self.scores), tuple(each.cost for each in self.scores)
-        is_steep = bool(costs) and 0 < STEEP * min(costs) < max(costs)
-        return Chart((Curve("Cost", tuple(ks), costs, (), self.measure, ()),), 0, is_steep)
+    def panels(self) -> tuple[Panel, Panel]:
+        return self._cost_panel(), self._silhouette_panel()
+
+    def _cost_panel(self) -> Panel:
+        costs = tuple(score.cost for score in self.scores)
+        # Where the cost falls steeply, only a logarithmic axis shows a late elbow.
+        is_log = bool(costs) and 0 < STEEP * min(costs) < max(costs)
+        (heights,), ticks = Chart((Curve("", (), costs, (), "", ()),), 0, is_log).drawn()
+        texts = tuple(map(readable, costs))
+        return Panel("Cost" + " (log)" * is_log, tuple(heights.tolist()), texts, ticks)
+
+    def _silhouette_panel(self) -> Panel:
+        values = [score.silhouette for score in self.scores]
+        known = [value for value in values if value is not None] or [0, 1]
+        low, high = math.floor(10 * min(known)) / 10, math.floor(10 * max(known) + 1) / 10
+        high = min(high, max(1, low + 0.1))
+        heights = tuple(None if each is None else (each - low) / (high - low) for each in values)
+        texts = tuple("–" if each is None else fixed(each, 2) for each in values)
+        ticks = round_ticks(low - 1e-9, high + 1e-9, 5)
+        shares = [((at - low) / (high - low), text) for at, text in ticks]
+        return Panel("Silhouette", heights, texts, shares)
 
 
 def swept(settings: Settings) -> Settings:
@@ -72,7 +99,7 @@ def sweep(
     most = min(scorer.distinct((max_k or FURTHEST_K) + 1, progress), count - 1)
     last = min(max_k or max(USUAL_MAX_K, len(known) + 1), most)
     note = sample_note(len(scorer.rows), count)
-    result = Sweep(settings, cost_title(settings), known[: last - 1], last, note)
+    result = Sweep(settings, cost_title(settings), known[: max(last - 1, 0)], last, note)
     yield result
     probes: list[Score] | None = None
     while True:
@@ -88,7 +115,7 @@ def sweep(
         if max_k or not suggestion.further or last >= min(most, FURTHEST_K):
             break
         last = min(suggestion.further, most, FURTHEST_K)
-    yield replace(result, suggestion=suggestion)
+    yield replace(result, suggestion=suggestion, is_exhaustive=last == most)
 
 
 class _Scorer:
@@ -128,7 +155,12 @@ class _Scorer:
         found = silhouette(self._sample, labels, k, self._metric, progress)
         if found is None:
             return Score(k, cost, None, 1)
-        if all((blade.mean or 0) >= UNMISTAKABLE for blade in found.blades):
+        if all(self._is_unmistakable(blade) for blade in found.blades):
             return Score(k, cost, found.mean, k)
         groups = count_groups(self._smooth, labels, self._metric.on_sphere, progress)
         return Score(k, cost, found.mean, groups)
+
+    def _is_unmistakable(self, blade: Blade) -> bool:
+        """Tighter than any slice of an even spread, even with too few points for a valley."""
+        slack = 0.3 - 0.4 / max(blade.count, 1)
+        return (blade.mean or 0) >= 1 - (slack * abs(slack) if self._metric.on_sphere else slack)

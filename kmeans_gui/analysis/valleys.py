@@ -16,7 +16,7 @@ from kmeans_gui.progress import Progress
 SURE = 2.8  # in standard errors
 SHALLOWEST = 0.75  # a valley's density, as a share of the lower peak's
 TUBE = 0.85  # the share of each cluster that the tube round the line takes in
-BY_CHANCE = 2
+BY_CHANCE, SMALLEST_GROUP = 2, 5  # points
 FEWEST_LEVELS = 5
 # Where a valley is looked for, as shares of the way from one peak's edge to the other's.
 _CUTS = np.linspace(0, 1, 9)
@@ -43,7 +43,7 @@ def count_groups(points: Floats, labels: Labels, on_sphere: bool, progress: Prog
             continue
         if lines.is_within_noise(a, b) or _valley(*lines.between(a, b)) < sure:
             groups[groups == groups[b]] = groups[a]
-    return len(np.unique(groups))
+    return max(1, int(np.count_nonzero(np.bincount(groups[labels]) >= SMALLEST_GROUP)))
 
 
 class _Lines:
@@ -75,8 +75,7 @@ class _Lines:
     def is_within_noise(self, a: int, b: int) -> bool:
         """Whether noise alone spreads as widely in some direction (Marchenko and Pastur 1967)."""
         count, width = len(self.members[a]) + len(self.members[b]), self._means.shape[1]
-        variance = (self._scatters[a] + self._scatters[b]) / (count * width)
-        widest = variance * (1 + math.sqrt(width / count)) ** 2
+        widest = self._variance(a, b) * (1 + math.sqrt(width / count)) ** 2
         return bool(np.square(self._means[a] - self._means[b]).sum() / 4 <= widest)
 
     def between(self, a: int, b: int) -> tuple[Floats, Floats, Floats]:
@@ -84,7 +83,13 @@ class _Lines:
         along, aside = (self._on_arc if self._on_sphere else self._on_line)(a, b)
         first, second = self.members[a], self.members[b]
         radius = max(np.sort(aside[rows])[int(TUBE * len(rows))] for rows in (first, second))
-        return np.sort(along[aside <= radius + 1e-9]), along[first], along[second]
+        radius += self._variance(a, b) / 10  # or rounding would choose among points on the line
+        return np.sort(along[aside <= radius + 1e-12]), along[first], along[second]
+
+    def _variance(self, a: int, b: int) -> float:
+        """Of a column within the two clusters, on average."""
+        count = len(self.members[a]) + len(self.members[b])
+        return float(self._scatters[a] + self._scatters[b]) / (count * self._means.shape[1])
 
     def _on_line(self, a: int, b: int) -> tuple[Floats, Floats]:
         length = math.dist(self._means[a], self._means[b]) or 1.0
