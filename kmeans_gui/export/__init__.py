@@ -1,0 +1,1 @@
+"""Writes figures, animations and tables. No Qt."""

@@ -1,0 +1,43 @@
+"""The plots that can be exported. A new one is a module in `plots` and a line here."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from kmeans_gui.export.figures.subject import Subject
+
+
+@dataclass(frozen=True)
+class Plot:
+    title: str
+    function: str  # gives the plot's layers, as module:name within `plots`
+    is_offered: Callable[[Subject], object]
+    follows_run: bool = False  # so it can be animated
+
+
+def _has_frame(subject: Subject) -> bool:
+    return subject.frame is not None
+
+
+def _has_picture(subject: Subject) -> bool:
+    return subject.frame is not None and subject.frame.picture is not None
+
+
+def _has(result: str, part: str = "") -> Callable[[Subject], object]:
+    def test(subject: Subject) -> object:
+        found = subject.results.get(result)
+        return getattr(found, part, None) if part else found
+
+    return test
+
+
+PLOTS = {
+    "both": Plot("Clusters beside cost", "run:both", _has_frame, follows_run=True),
+    "clusters": Plot("Clusters", "run:clusters", _has_frame, follows_run=True),
+    "cost": Plot("Cost", "run:cost", _has_frame, follows_run=True),
+    "picture": Plot("Repainted picture", "run:picture", _has_picture, follows_run=True),
+    "choose_k": Plot("Choose k", "choose_k:choose_k", _has("choose_k", "scores")),
+}
+
+
+def offered(subject: Subject) -> dict[str, Plot]:
+    return {name: plot for name, plot in PLOTS.items() if plot.is_offered(subject)}

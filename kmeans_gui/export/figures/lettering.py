@@ -1,0 +1,125 @@
+"""Finds a font for every letter, and fits text to a width."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
+from importlib.resources import files
+from pathlib import Path
+
+from matplotlib import font_manager
+from matplotlib.font_manager import FontEntry, FontProperties, fontManager
+from matplotlib.textpath import text_to_path
+
+from kmeans_gui.export.figures.page import TEXT
+
+FAMILY = "Inter"
+REGULAR, BOLD = 400, 600
+LONGEST_TEXT = 600  # letters, which is more than any page has room for on a line
+_fallbacks: dict[str, str | None] = {}  # a family for each letter that ours lacks
+_searching = threading.Lock()
+
+
+def plain(text: str) -> str:
+    """On one line, and without the control characters that no font or SVG file can hold."""
+    line = " ".join(text[:LONGEST_TEXT].split())
+    return "".join(
+        letter if letter.isprintable() or letter in "\u200c\u200d" else "?" for letter in line
+    )
+
+
+def font_for(text: str, size: float, bold: bool = False) -> FontProperties:
+    others = [
+        _fallback(letter) for letter in dict.fromkeys(text) if ord(letter) not in _own_letters()
+    ]
+    families = [FAMILY, *dict.fromkeys(filter(None, others))]
+    # Few fonts of other scripts have our bold.
+    return FontProperties(families, weight=BOLD if bold and not others else REGULAR, size=size)
+
+
+@lru_cache(maxsize=8192)
+def width_of(text: str, size: float = TEXT, bold: bool = False) -> float:
+    text = plain(text)
+    font = font_for(text, size, bold)
+    return float(text_to_path.get_text_width_height_descent(text, font, False)[0]) if text else 0
+
+
+def elided(text: str, width: float, size: float = TEXT, bold: bool = False) -> str:
+    text = plain(text)
+    if width_of(text, size, bold) <= width + 0.01:
+        return text
+    fits, too_long = 0, len(text)
+    while too_long - fits > 1:
+        middle = (fits + too_long) // 2
+        if width_of(text[:middle] + "…", size, bold) <= width:
+            fits = middle
+        else:
+            too_long = middle
+    return text[:fits].rstrip() + "…"
+
+
+def wrapped(text: str, width: float, size: float = TEXT, most: int = 6) -> tuple[str, ...]:
+    lines, words = [], plain(text).split()
+    while words:
+        count = len(words)
+        if len(lines) < most - 1 and width_of(" ".join(words), size) > width:
+            count = 1
+            while count < len(words) and width_of(" ".join(words[: count + 1]), size) <= width:
+                count += 1
+        lines.append(elided(" ".join(words[:count]), width, size))
+        words = words[count:]
+    return tuple(lines)
+
+
+@cache
+def _own_letters() -> frozenset[int]:
+    """Also puts our typeface ahead of any other version of it on the system."""
+    folder = Path(str(files("kmeans_gui.assets"))) / "fonts"
+    for name, weight in (("SemiBold", BOLD), ("Regular", REGULAR)):
+        path = str(min(folder.glob(f"{FAMILY}-{name}.?tf"), key=lambda each: each.suffix != ".ttf"))
+        fontManager.ttflist.insert(0, FontEntry(path, FAMILY, weight=weight, size="scalable"))
+    return frozenset(font_manager.get_font(path).get_charmap())
+
+
+def _fallback(letter: str) -> str | None:
+    with _searching:
+        if letter not in _fallbacks:
+            found = (family for family in _families() if _can_draw(family, letter))
+            _fallbacks[letter] = next(found, None)
+        return _fallbacks[letter]
+
+
+def _families() -> Iterator[str]:
+    """Those already in use, so that a word is in one font, and then the plainest first."""
+    yield from filter(None, dict.fromkeys(_fallbacks.values()))
+    yield from _installed()
+    _add_new_fonts()
+    yield from _installed()
+
+
+def _installed() -> list[str]:
+    names = {
+        entry.name
+        for entry in fontManager.ttflist
+        if (entry.style, entry.weight) == ("normal", REGULAR) and "Last Resort" not in entry.name
+    }
+    return sorted(names, key=lambda name: ("Sans" not in name, "Mono" in name, name))
+
+
+@cache
+def _add_new_fonts() -> None:
+    """matplotlib lists the system's fonts once, and misses any that are installed later."""
+    known = {str(entry.fname) for entry in fontManager.ttflist}
+    for path in sorted(set(font_manager.findSystemFonts()) - known):
+        with suppress(OSError, RuntimeError, ValueError):  # not every font file can be read
+            fontManager.addfont(path)
+
+
+def _can_draw(family: str, letter: str) -> bool:
+    try:
+        path = fontManager.findfont(
+            FontProperties([family], weight=REGULAR), fallback_to_default=False
+        )
+        return bool(font_manager.get_font(path).get_char_index(ord(letter)))
+    except (OSError, RuntimeError, ValueError):
+        return False

@@ -1,0 +1,38 @@
+"""The picture of a magnet: a horseshoe on a disc, with its number."""
+
+from matplotlib.path import Path
+from matplotlib.transforms import Affine2D
+
+from kmeans_gui.document.legend import Key
+from kmeans_gui.document.sizes import LARGEST_MAGNET
+from kmeans_gui.export.figures.box import Box
+from kmeans_gui.export.figures.lettering import width_of
+from kmeans_gui.export.figures.page import LIGHT
+from kmeans_gui.export.figures.shapes import rounded
+from kmeans_gui.export.figures.sheet import Sheet, faded
+
+# As drawn on the largest disc.
+_BEND = Path.arc(0, 180).transformed(Affine2D().scale(7).translate(0, 2.5))
+_HORSESHOE = Path(
+    [(7, -10), *_BEND.vertices, (-7, -10)],  # type: ignore[misc]
+    [Path.MOVETO, Path.LINETO, *[Path.CURVE4] * (len(_BEND) - 1), Path.LINETO],
+)
+_POLES = Path.make_compound_path(*(rounded(Box(left, -10.2, 6, 4.6), 0) for left in (-10, 4)))
+_DISC = Path.circle((0, 0), LARGEST_MAGNET)
+_SHADOW = Path.circle((0, 1.5), LARGEST_MAGNET + 2)
+
+
+def paint_magnet(sheet: Sheet, key: Key, x: float, y: float, radius: float) -> None:
+    scale = radius / LARGEST_MAGNET
+    place = Affine2D().scale(scale).translate(x, y)
+    sheet.shape(_SHADOW.transformed(place), faded("#000000", 0.13))
+    sheet.shape(_DISC.transformed(place), LIGHT.paper, LIGHT.text, 1.4 * scale)
+    sheet.shape(_HORSESHOE.transformed(place), None, key.colour, 6 * scale)
+    sheet.shape(_POLES.transformed(place), LIGHT.text)
+    # The badge shrinks less than the disc, so that its number can still be read.
+    x, y, scale = x + 14 * scale, y - 14 * scale, scale * min(1.45, max(1, 0.88 / scale))
+    number = str(key.number)
+    width, height = max(17, width_of(number, 11, True) + 7) * scale, 17 * scale
+    badge = rounded(Box(x - width / 2, y - height / 2, width, height), height)
+    sheet.shape(badge, LIGHT.text, LIGHT.paper, scale)
+    sheet.text(number, x, y, LIGHT.paper, 11 * scale, "center", bold=True)

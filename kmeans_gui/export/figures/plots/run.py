@@ -1,0 +1,138 @@
+"""Lays out a frame: its clusters, its cost, or the two together."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from PIL import Image
+
+from kmeans_gui.document.frame import Frame
+from kmeans_gui.document.numbers import readable
+from kmeans_gui.document.picture import Picture
+from kmeans_gui.export.figures.box import Box
+from kmeans_gui.export.figures.plots.cost import cost_layers
+from kmeans_gui.export.figures.plots.heading import caption, footnote, heading
+from kmeans_gui.export.figures.plots.keys import ROW, cluster_keys, curve_keys, paint_keys
+from kmeans_gui.export.figures.plots.matrix import paint_matrix
+from kmeans_gui.export.figures.plots.scene import scene_layers
+from kmeans_gui.export.figures.sheet import Layer, Sheet
+from kmeans_gui.export.figures.subject import Subject
+
+GAP = 26
+WIDE = 1.25  # a box this many times as wide as high has its parts side by side
+
+
+def both(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
+    words, box = _narrated(subject, box, is_narrated, has_note=True)
+    yield from words
+    if box.width < WIDE * box.height:
+        crowd = curve_keys(subject.last.chart).height(box.width, box.height / 5)
+        box, side = box.over(max(0.3 * box.height, 135) + crowd, 10)
+        box, keys = _keys_beneath(subject, box)
+    else:
+        box, side = box.beside(max(0.28 * box.width, min(215, 0.4 * box.width)), GAP)
+        side, keys = _keys_beneath(subject, side, is_column=True)
+    yield from _runs(subject, box)
+    yield keys
+    step = subject.shown.run.entry.step if subject.shown.run.entry else None
+    figure = "" if step is None or step.cost is None else readable(step.cost)
+    title, side = caption(side, "Cost", _cost_title(subject), figure)
+    yield title
+    yield from _cost(subject, side, "")
+
+
+def clusters(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
+    words, box = _narrated(subject, box, is_narrated, has_note=True)
+    box, keys = _keys_beneath(subject, box)
+    yield from (*words, *_runs(subject, box), keys)
+
+
+def cost(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
+    words, box = _narrated(subject, box, is_narrated)
+    yield from (*words, *_cost(subject, box, _cost_title(subject)))
+
+
+def picture(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
+    words, box = _narrated(subject, box, is_narrated)
+    assert subject.shown.picture is not None
+    yield from (*words, Layer(_paint_picture, box, _Pixels(subject.shown.picture)))
+
+
+def _narrated(
+    subject: Subject, box: Box, is_narrated: bool, has_note: bool = False
+) -> tuple[list[Layer], Box]:
+    if not is_narrated:
+        return [], box
+    frame = subject.shown
+    told, note = frame.run.narration, frame.run.scene.projection.note
+    above, box = heading(box, told.heading, told.text, is_steady=subject.ending is not None)
+    if matrix := frame.matrix:
+        count, shown = len(frame.dataset.points), len(matrix.points)
+        note = f"Showing {shown:,} of the {count:,} points." * (shown < count)
+    below, box = footnote(box, note * has_note)
+    return [above, below], box
+
+
+def _keys_beneath(subject: Subject, box: Box, is_column: bool = False) -> tuple[Box, Layer]:
+    last = subject.last
+    is_alone = len(last.chart.curves) == 1
+    most = box.height * (0.5 if is_column and is_alone else 0.22)
+    with_sizes = is_column and is_alone and ROW * (last.run.k + 1) <= most
+    height = cluster_keys(last.run, with_sizes).height(box.width, most)
+    rest, strip = box.over(height, 14 if is_column else 6)
+    return rest, Layer(paint_keys, strip, cluster_keys(subject.shown.run, with_sizes))
+
+
+def _cost_title(subject: Subject) -> str:
+    chart = subject.last.chart
+    return chart.title + ", log scale" * chart.is_log
+
+
+def _cost(subject: Subject, box: Box, title: str) -> Iterator[Layer]:
+    chart, whole = subject.shown.chart, subject.last.chart
+    box, strip = box.over(curve_keys(whole).height(box.width, box.height * 0.56), 6)
+    yield from cost_layers(chart, whole, box, title)
+    yield Layer(paint_keys, strip, curve_keys(chart))
+
+
+def _runs(subject: Subject, box: Box) -> Iterator[Layer]:
+    frame = subject.shown
+    if frame.picture is not None:
+        height, width, _ = frame.picture.shape
+        if box.width >= WIDE * box.height:
+            box, side = box.beside(min(0.45 * box.width, box.height * width / height), 14)
+        else:
+            box, side = box.over(min(0.45 * box.height, box.width * height / width), 8)
+        yield Layer(_paint_picture, side, _Pixels(frame.picture))
+    if frame.matrix:
+        yield Layer(paint_matrix, box, frame.matrix)
+        return
+    count = len(frame.runs)
+    columns = 1 if count == 1 or (count == 2 and box.width < box.height) else 2
+    cells = box.cells(-(-count // columns), columns, 14)
+    for index, (run, cell) in enumerate(zip(frame.runs, cells, strict=False)):
+        if count > 1:
+            title, cell = caption(cell, run.recipe.title, _outcome(frame, index))
+            yield title
+        yield from scene_layers(run, cell, subject.zoom(index))
+
+
+def _outcome(frame: Frame, index: int) -> str:
+    run = frame.runs[index]
+    stop = run.entry.step.stop if run.entry else None
+    facts = [frame.chart.curves[index].outcome, stop if stop != "limit" else None]
+    return run.problem or " · ".join(filter(None, facts))
+
+
+@dataclass(frozen=True, eq=False)
+class _Pixels:
+    """An array that a layer can compare."""
+
+    array: Picture
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Pixels) and self.array is other.array
+
+
+def _paint_picture(sheet: Sheet, box: Box, pixels: _Pixels) -> None:
+    image = Image.fromarray(pixels.array)
+    sheet.picture(box.fitted(image.width / image.height), lambda _: image)

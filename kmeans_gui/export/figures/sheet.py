@@ -1,0 +1,203 @@
+"""The few marks that every plot is made of, drawn by any of matplotlib's renderers.
+
+There are no matplotlib axes: they take most of its time, and shift as their labels change.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, Literal
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.collections import PathCollection
+from matplotlib.colors import to_rgba
+from matplotlib.figure import Figure
+from matplotlib.path import Path
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
+from numpy.typing import ArrayLike
+from PIL import Image
+
+from kmeans_gui.export.figures.box import Box
+from kmeans_gui.export.figures.lettering import font_for, plain
+from kmeans_gui.export.figures.page import POINTS_PER_INCH, TEXT, Page
+from kmeans_gui.export.figures.shapes import CIRCLE, rounded
+
+Colour = str | tuple[float, float, float, float]
+Align = Literal["left", "center", "right"]
+CAPITALS = 0.727  # their height, as a share of the text's size
+# All the rasters of a vector page together, which keeps even pure noise under 5 MB.
+MOST_EMBEDDED_PIXELS = 2_000_000
+
+
+def faded(colour: Colour, opacity: float) -> Colour:
+    return to_rgba(colour, opacity)
+
+
+class Sheet:
+    def __init__(
+        self,
+        figure: Figure,
+        renderer: RendererBase,
+        page: Page,
+        corner: tuple[float, float] = (0, 0),
+    ) -> None:
+        self.look = page.look
+        self._figure, self._renderer, self._page = figure, renderer, page
+        self._points = POINTS_PER_INCH / page.units_per_inch
+        scale = figure.dpi / page.units_per_inch
+        scaled = Affine2D().translate(-corner[0], -corner[1]).scale(scale, -scale)
+        self._transform = scaled.translate(0, figure.bbox.height).frozen()
+        self._clip: Bbox | None = None
+
+    @contextmanager
+    def clipped(self, box: Box) -> Iterator[None]:
+        self._clip = self._on_canvas(box)
+        try:
+            yield
+        finally:
+            self._clip = None
+
+    def shape(
+        self,
+        path: Path,
+        fill: Colour | None = None,
+        edge: Colour | None = None,
+        width: float = 1,
+        dashed: bool = False,
+    ) -> None:
+        pen = self._pen()
+        pen.set_linewidth(width * self._points if edge else 0)
+        pen.set_foreground(to_rgba(edge or "none"))
+        if dashed:
+            pen.set_dashes(0, [each * max(width, 1) * self._points for each in (4, 2.5)])
+        self._renderer.draw_path(pen, path, self._transform, to_rgba(fill) if fill else None)
+        pen.restore()
+
+    def lines(
+        self, lines: Iterable[ArrayLike], colour: Colour, width: float = 1, dashed: bool = False
+    ) -> None:
+        paths = [Path(np.asarray(line, float)) for line in lines if np.size(line) >= 4]
+        if paths:
+            self.shape(Path.make_compound_path(*paths), None, colour, width, dashed)
+
+    def box(
+        self, box: Box, fill: Colour | None, edge: Colour | None = None, radius: float = 0
+    ) -> None:
+        self.shape(rounded(box, radius), fill, edge)
+
+    def dots(
+        self,
+        places: ArrayLike,
+        diameter: float,
+        fills: Any = "none",
+        edges: Any = "none",
+        width: float = 1,
+        shapes: Sequence[Path] = (CIRCLE,),
+    ) -> None:
+        """Fills, edges and shapes are one for all, or one for each."""
+        if np.size(places):
+            dots = PathCollection(
+                shapes,
+                sizes=[(diameter * self._points) ** 2],
+                offsets=np.reshape(places, (-1, 2)),
+                offset_transform=self._transform,
+                transform=IdentityTransform(),
+                facecolors=fills,
+                edgecolors=edges,
+                linewidths=width * self._points,
+                antialiaseds=True,
+                snap=False,
+            )
+            self._draw(dots)
+
+    def text(
+        self,
+        text: str,
+        x: float,
+        y: float,
+        colour: Colour | None = None,
+        size: float = TEXT,
+        align: Align = "left",
+        bold: bool = False,
+        angle: float = 0,
+    ) -> None:
+        """`y` is the middle of the capitals. The text is never read as mathematics."""
+        if text := plain(text):
+            drop, turn = size * CAPITALS / 2, np.radians(angle)
+            label = Text(
+                x + drop * np.sin(turn),
+                y + drop * np.cos(turn),
+                text,
+                color=colour or self.look.text,
+                fontproperties=font_for(text, size * self._points, bold),
+                horizontalalignment=align,
+                rotation=angle,
+                rotation_mode="anchor",
+                transform=self._transform,
+                parse_math=False,
+                usetex=False,
+            )
+            self._draw(label)
+
+    def picture(self, box: Box, make: Callable[[tuple[int, int]], Image.Image]) -> None:
+        """`make` is told how many pixels the box has, and may give a picture of any other size."""
+        area, transform = self._on_canvas(box), None
+        left, bottom, width, height = area.bounds
+        if self._renderer.option_scale_image():
+            fine = self._page.dpi / POINTS_PER_INCH
+            fine = min(fine, (MOST_EMBEDDED_PIXELS / np.prod(self._figure.bbox.size)) ** 0.5 * 1.2)
+            image = make((max(1, round(width * fine)), max(1, round(height * fine))))
+            transform = Affine2D().scale(width, height)
+        else:
+            left, bottom, right, top = (round(edge) for edge in area.extents)
+            size = max(1, round(right - left)), max(1, round(top - bottom))
+            image = make(size)
+            if image.size != size:
+                image = image.resize(size, Image.Resampling.BOX)
+        rows = np.array(image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM))
+        pen = self._pen()
+        self._renderer.draw_image(pen, left, bottom, rows, *[transform] if transform else [])
+        pen.restore()
+
+    def flattened(self, box: Box, paint: Callable[["Sheet"], None]) -> None:
+        """Paint marks that are too many to keep as vectors."""
+
+        def make(size: tuple[int, int]) -> Image.Image:
+            dpi = size[0] / box.width * self._page.units_per_inch
+            renderer = RendererAgg(*size, dpi)
+            figure = Figure((size[0] / dpi, size[1] / dpi), dpi)
+            paint(Sheet(figure, renderer, self._page, (box.left, box.top)))
+            return Image.fromarray(np.array(renderer.buffer_rgba()))
+
+        self.picture(box, make)
+
+    def _on_canvas(self, box: Box) -> Bbox:
+        return Bbox(self._transform.transform([(box.left, box.bottom), (box.right, box.top)]))
+
+    def _pen(self) -> GraphicsContextBase:
+        pen = self._renderer.new_gc()
+        pen.set_clip_rectangle(self._clip)
+        pen.set_joinstyle("round")
+        return pen
+
+    def _draw(self, artist: Artist) -> None:
+        artist.set_figure(self._figure)
+        artist.set_clip_box(self._clip)
+        artist.draw(self._renderer)
+
+
+class Layer:
+    """A part of a figure, as a function and its arguments. Equal layers look the same."""
+
+    def __init__(self, paint: Callable[..., None], *arguments: object) -> None:
+        self._call = paint, arguments
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Layer) and self._call == other._call
+
+    def paint(self, sheet: Sheet) -> None:
+        paint, arguments = self._call
+        paint(sheet, *arguments)
