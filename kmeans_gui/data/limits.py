@@ -14,7 +14,9 @@ MAX_PIXELS = 80_000_000
 BYTES_PER_CELL = 16  # A number in its column, and again among the points.
 BYTES_PER_ROW = 64
 NOT_WORTH_ASKING = 32_000_000
-RESERVED_BY_THREADS = 800_000_000  # Address space. polars aborts, not raises, when it runs out.
+# Address space to leave, since polars aborts instead of raising when it runs out.
+RESERVED_BY_THREADS = 1_450_000_000
+BLOCKS_IN_HAND = 100_000_000
 CONTAINER = Path("/sys/fs/cgroup")
 
 
@@ -60,7 +62,8 @@ def free_memory() -> int:
         process = psutil.Process()
         cap = process.rlimit(psutil.RLIMIT_AS)[0]
         if cap != psutil.RLIM_INFINITY:
-            room.append(cap - process.memory_info().vms - RESERVED_BY_THREADS)
+            held = process.memory_info()
+            room.append(cap - max(held.vms + BLOCKS_IN_HAND, held.rss + RESERVED_BY_THREADS))
     return max(0, int(min(room)))
 
 

@@ -22,7 +22,7 @@ BINARY = {
     "picture": rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|BM....\0\0\0\0|II\*\0|MM\0\*|RIFF....WEBP",
 }
 TEXT = {
-    "arff": rb"(?:\s|%[^\n]*+)*+(?i:@relation)\s",
+    "arff": rb"(?:[^\n]*+\n){0,5000}?[ \t]*+(?i:@relation)\s",
     "json_records": rb"(?:\s|(?://|```)[^\n]*+)*+"
     rb'(?:\{\s*+["}]|\[\s*+(?:[\[{\]]|(?:[-+0-9.eE,\s]|null)++(?:\]|\Z)))',
     # Names, then a line of types with a numeric one among them, then a line of flags.
