@@ -19,7 +19,7 @@ OPEN_DOCUMENT = "content.xml"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", OPEN_DOCUMENT}
 SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})([0-9]{1,9})"')
-CELL_WITH_VALUE = r'\br="[A-Z]{1,30}[0-9]{1,18}"[^<>/]*><[^/]'
+CELL_WITH_VALUE = r'\br="[A-Za-z]{1,30}[0-9]{1,18}"[^<>/]*><[^/]'
 PASSWORD = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -72,7 +72,7 @@ def _extent(name: str, archive: zipfile.ZipFile, part: str, progress: Progress) 
         progress("Measuring the workbook", None)
         found = pl.Series([piece.decode("latin-1")]).str.extract_all(CELL_WITH_VALUE).explode()
         numbers = found.str.extract("([0-9]+)").drop_nulls().cast(pl.Int64)
-        letters = found.str.extract("([A-Z]+)").drop_nulls().unique()
+        letters = found.str.extract('"([A-Za-z]+)').drop_nulls().unique().str.to_uppercase()
         rows = max(rows, int(numbers.to_numpy().max(initial=0)))
         columns = max([columns, *map(_column_number, letters)])
         with damaged(name, KIND):
