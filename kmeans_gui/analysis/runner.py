@@ -1,6 +1,7 @@
 """Makes many whole runs on the same points, as the window would make each."""
 
-from dataclasses import dataclass, field
+import math
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -11,15 +12,20 @@ from engine.settings import Settings
 from kmeans_gui.data.separating import Labels
 from kmeans_gui.data.table import Floats
 from kmeans_gui.document.compiling import WAITING, Kernels, ensure_compiled
+from kmeans_gui.document.plan import LARGEST_SEED
 from kmeans_gui.document.timeline import Timeline
 from kmeans_gui.progress import Progress
 
+GLANCES, GLANCE_ITERATIONS, MOST_GLANCED_K = 16, 3, 16
+MOST_RIVALS = 3
+SAME_COST = 1e-6
 
-@dataclass(frozen=True, eq=False)
+
+@dataclass(frozen=True)
 class Outcome:
+    seed: int
     magnets: Magnets
     cost: float
-    labels: Labels = field(repr=False)
 
 
 class Runner:
@@ -32,7 +38,29 @@ class Runner:
     def run(self, settings: Settings, progress: Progress) -> Outcome:
         points = self.points(settings, progress)
         last = Timeline.starting(points, settings).finish(progress)[-1].step
-        return Outcome(last.centroids, last.cost or 0.0, np.asarray(points.labels(last.centroids)))
+        return Outcome(settings.seed, last.centroids, last.cost or 0.0)
+
+    def best_run(self, settings: Settings, progress: Progress) -> Outcome:
+        """The run of these settings, unless that of a more promising seed ends lower.
+
+        On large data, refining tries too few swaps to find which of the clusters are best joined
+        when the magnets are few. A glance at each of several starts does find that.
+        """
+        best = self.run(settings, progress)
+        if len(self._table) <= backends.SMALL_ROWS or settings.k > MOST_GLANCED_K:
+            return best
+        glance = replace(settings, refine=False, max_iterations=GLANCE_ITERATIONS)
+        seeds = ((settings.seed + step) % LARGEST_SEED for step in range(1, GLANCES + 1))
+        glances = (self.run(replace(glance, seed=seed), progress) for seed in seeds)
+        for promising in sorted(glances, key=lambda outcome: outcome.cost)[:MOST_RIVALS]:
+            rival = self.run(replace(settings, seed=promising.seed), progress)
+            if math.isclose(rival.cost, best.cost, rel_tol=SAME_COST):
+                break  # reached twice, so it is likely the lowest
+            best = min(best, rival, key=lambda outcome: outcome.cost)
+        return best
+
+    def labels(self, settings: Settings, magnets: Magnets, progress: Progress) -> Labels:
+        return np.asarray(self.points(settings, progress).labels(magnets))
 
     def points(self, settings: Settings, progress: Progress) -> Points:
         rows, width = self._table.shape

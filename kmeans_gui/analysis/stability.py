@@ -11,7 +11,7 @@ from kmeans_gui.analysis.silhouette import measured_rows
 from kmeans_gui.progress import Progress
 
 RESAMPLES = 20
-STABLE, DISSOLVED = 0.85, 0.6
+STABLE, DISSOLVED = 0.8, 0.6
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ def stability(clustering: Clustering, progress: Progress) -> Stability:
         runner = Runner(points[random.integers(len(points), size=len(rows))])
         settings = replace(settings, k=runner.points(settings, report).distinct(at_most=k))
         magnets = runner.run(settings, report).magnets
-        again = np.asarray(judged.points(settings, report).labels(magnets))
+        again = judged.labels(settings, magnets, report)
         shared = cross_table(labels, again, (k, k))
         either = sizes[:, None] + shared.sum(axis=0) - shared
         totals += (shared / either.clip(1)).max(axis=1)

@@ -9,6 +9,7 @@ from kmeans_gui.document.numbers import fixed
 @dataclass(frozen=True)
 class Score:
     k: int
+    seed: int
     cost: float
     silhouette: float | None
     groups: int  # how many are left when clusters with no gap between them are joined
@@ -44,21 +45,19 @@ def suggest(scores: Sequence[Score], probes: Sequence[Score], is_exhaustive: boo
         return Suggestion(None, reason, seen)
     overall = max(scores, key=_height)
     best = max((score for score in scores if score.k >= groups), key=_height)
-    further = max([best, *(probe for probe in probes if probe.groups > 1)], key=_height)
+    value = fixed(_height(best), 2)
+    further = max([best, *probes], key=_height)
     if further is best and all(score.groups == 1 for score in scores if score.k <= best.k):
-        reason = f"Up to {last}, no k gives well-shaped clusters with clear gaps between them."
+        reason = f"Silhouette is best at {best.k} ({value}), but no clear gap parts its clusters."
         return Suggestion(None, reason)
     if further is not best or (best.k == last and not is_exhaustive):
         reason = f"The silhouette has not clearly peaked by {last}, so the best k may lie past it."
         return Suggestion(None, reason, further.k)
-    value = fixed(_height(best), 2)
     if best is not overall:
         reason = f"Gaps part {groups} groups, and from there on {best.k} has the best silhouette"
         return Suggestion(best.k, f"{reason} ({value}).")
-    parted = "all" if best.groups == best.k else "only some of"
-    return Suggestion(
-        best.k, f"The silhouette peaks here ({value}), and gaps part {parted} the clusters."
-    )
+    parted = "gaps part all the clusters" if best.groups >= best.k else "some clusters touch"
+    return Suggestion(best.k, f"The silhouette peaks here ({value}), and {parted}.")
 
 
 def _height(score: Score) -> float:

@@ -9,7 +9,7 @@ from kmeans_gui.analysis.runner import Runner, reporting
 from kmeans_gui.analysis.sampling import as_clustered
 from kmeans_gui.analysis.silhouette import Blade, measured_rows, sample_note, silhouette
 from kmeans_gui.analysis.suggestion import Score, Suggestion, suggest
-from kmeans_gui.analysis.valleys import count_groups, unrounded
+from kmeans_gui.analysis.valleys import FEWEST_LEVELS, count_groups, unrounded
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.separating import Labels
 from kmeans_gui.document.chart import Chart, Curve, cost_title
@@ -37,7 +37,7 @@ class Panel:
 
 @dataclass(frozen=True)
 class Sweep:
-    settings: Settings  # of every run, but for k
+    settings: Settings  # of every run, but for k and perhaps the seed
     measure: str  # what the cost sums
     scores: tuple[Score, ...]
     last: int  # the k that the search is heading for
@@ -46,7 +46,7 @@ class Sweep:
     is_exhaustive: bool = False  # whether the data allows no larger k
 
     def settings_for(self, k: int) -> Settings:
-        return replace(self.settings, k=k)
+        return replace(self.settings, k=k, seed=self.scores[k - 2].seed)
 
     @property
     def panels(self) -> tuple[Panel, Panel]:
@@ -108,7 +108,7 @@ def sweep(
             result = replace(result, scores=(*result.scores, score), last=last)
             yield result
         if probes is None:
-            probes = list(scorer.probes(last, reporting(progress, "Looking further")))
+            probes = list(scorer.probes(result.scores, reporting(progress, "Looking further")))
         suggestion = suggest(
             result.scores, [each for each in probes if each.k > last], last == most
         )
@@ -133,32 +133,39 @@ class _Scorer:
         return self._runner.points(self._settings, progress).distinct(at_most)
 
     def score(self, k: int, progress: Progress) -> Score:
-        outcome = self._runner.run(replace(self._settings, k=k), progress)
-        return self._scored(k, outcome.cost, outcome.labels[self.rows], progress)
+        settings = replace(self._settings, k=k)
+        best = self._runner.best_run(settings, progress)
+        labels = self._runner.labels(settings, best.magnets, progress)[self.rows]
+        found = silhouette(self._sample, labels, k, self._metric, progress)
+        if found is None:
+            return Score(k, best.seed, best.cost, None, 1)
+        is_rounding = not best.cost and k >= FEWEST_LEVELS  # perhaps a magnet on each step
+        is_plain = not is_rounding and all(map(self._is_unmistakable, found.blades))
+        groups = k if is_plain else self._groups(labels, progress)
+        return Score(k, best.seed, best.cost, found.mean, groups)
 
-    def probes(self, last: int, progress: Progress) -> Iterator[Score]:
-        """Quick runs on the sample at ever larger k, which show structure that the range misses."""
-        most = min(len(self._sample) // FEWEST_PROBED, FURTHEST_PROBE)
-        if most <= last:
+    def probes(self, scores: tuple[Score, ...], progress: Progress) -> Iterator[Score]:
+        """Quick runs on the sample at ever larger k: those that show more than a swept run does."""
+        k, most = len(scores) + 1, min(len(self._sample) // FEWEST_PROBED, FURTHEST_PROBE)
+        if most <= k:
             return
         rough = replace(
             self._settings, init="k-means++", refine=False, max_iterations=PROBE_ITERATIONS
         )
-        runner, k = Runner(self._sample), last
+        runner = Runner(self._sample)
         most = runner.points(rough, progress).distinct(most)
+        explained = max((score.k for score in scores if score.groups == score.k), default=1)
         while k < most:
             k = min(math.ceil(k * PROBE_STEP), most)
-            outcome = runner.run(replace(rough, k=k), progress)
-            yield self._scored(k, outcome.cost, outcome.labels, progress)
+            settings = replace(rough, k=k)
+            outcome = runner.run(settings, progress)
+            labels = runner.labels(settings, outcome.magnets, progress)
+            if (groups := self._groups(labels, progress)) > explained:
+                found = silhouette(self._sample, labels, k, self._metric, progress)
+                yield Score(k, outcome.seed, outcome.cost, found.mean if found else None, groups)
 
-    def _scored(self, k: int, cost: float, labels: Labels, progress: Progress) -> Score:
-        found = silhouette(self._sample, labels, k, self._metric, progress)
-        if found is None:
-            return Score(k, cost, None, 1)
-        if all(self._is_unmistakable(blade) for blade in found.blades):
-            return Score(k, cost, found.mean, k)
-        groups = count_groups(self._smooth, labels, self._metric.on_sphere, progress)
-        return Score(k, cost, found.mean, groups)
+    def _groups(self, labels: Labels, progress: Progress) -> int:
+        return count_groups(self._smooth, labels, self._metric.on_sphere, progress)
 
     def _is_unmistakable(self, blade: Blade) -> bool:
         """Tighter than any slice of an even spread, even with too few points for a valley."""

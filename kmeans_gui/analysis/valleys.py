@@ -36,7 +36,9 @@ def count_groups(points: Floats, labels: Labels, on_sphere: bool, progress: Prog
     labels = np.unique_inverse(labels).inverse_indices
     lines = _Lines(points, labels, on_sphere, progress)
     groups = np.arange(len(lines.members))
-    sure = math.sqrt(SURE**2 + 2 * math.log(len(groups) - 1))  # more cuts, more chance valleys
+    sure = math.sqrt(
+        SURE**2 + 2 * math.log(max(len(groups) - 1, 1))
+    )  # more cuts, more chance valleys
     for a, b in lines.neighbours():
         progress("Looking for gaps", None)
         if groups[a] == groups[b]:

@@ -54,12 +54,11 @@ def execute(args: Namespace, progress: Progress) -> None:
         "suggested": result.suggestion.k,
         "reason": result.suggestion.reason,
         "scores": [
-            {"k": each.k, "cost": each.cost, "silhouette": each.silhouette}
+            {"k": each.k, "cost": each.cost, "silhouette": each.silhouette, "seed": each.seed}
             for each in result.scores
         ],
         "columns": dataset.columns,
         "scale": dataset.scale,
-        "seed": result.settings.seed,
         "notes": notes,
     }
     print(json.dumps(facts, indent=2))
@@ -81,9 +80,8 @@ def _lines(result: Sweep) -> list[str]:
         lines.append(f"{line}{' <' * (score.k == suggested)}".rstrip())
     lines += ["", f"Cost: {result.measure[0].lower()}{result.measure[1:]}.", verdict]
     if suggested:
-        lines.append(
-            f"For that run, give kmeans-gui run these settings and: -k {suggested} --refine"
-        )
+        flags = f"-k {suggested} --seed {result.settings_for(suggested).seed} --refine"
+        lines.append(f"For that very run, use kmeans-gui run with: {flags}")
     elif result.suggestion.beyond:
         lines.append(f"To search further, add: --max-k {result.suggestion.further}")
     return lines

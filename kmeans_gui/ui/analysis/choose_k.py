@@ -55,16 +55,24 @@ class ChooseKPanel(AnalysisPanel):
     def _review(self) -> None:
         frame = self._live.frame
         question = (frame.dataset, swept(frame.run.recipe.settings)) if frame else None
-        if question != self._question:
+        if question != self._question and not self._is_adopted(question):
             self._halt()
             self._is_wanted = self._is_wanted and self._question is None
             self._question, self.result, self._max_k, self._problem = question, None, None, ""
         if self.result and self.result.suggestion:
             self._is_wanted = False
-        if question and self._is_wanted and self._may_work():
-            dataset, settings = question
+        if self._question and self._is_wanted and self._may_work():
+            dataset, settings = self._question
             max_k, known = self._max_k, self.result.scores if self.result else ()
             self._begin("Starting", lambda report: sweep(dataset, settings, max_k, report, known))
+
+    def _is_adopted(self, question: tuple[Dataset, Settings] | None) -> bool:
+        """Whether only the seed has changed, to that of a swept run."""
+        if not (question and self._question and self.result):
+            return False
+        dataset, settings = self._question
+        seeds = {score.seed for score in self.result.scores}
+        return any(question == (dataset, replace(settings, seed=seed)) for seed in seeds)
 
     def _draw(self) -> None:
         result, current = self.result, self._current()
@@ -100,9 +108,9 @@ class ChooseKPanel(AnalysisPanel):
 
     def _adopt(self, k: int) -> None:
         if self.result:
-            plan, init = self._live.plan, self.result.settings.init
+            plan, chosen = self._live.plan, self.result.settings_for(k)
             if k != self._current():  # otherwise its clusters keep their names
-                plan = plan.with_settings(k=k, init=init, refine=True)
+                plan = plan.with_settings(k=k, init=chosen.init, seed=chosen.seed, refine=True)
             self._live.change(f"choosing k = {k}", plan, Cursor(END))
 
     def _use_suggestion(self) -> None:

@@ -12,11 +12,13 @@ from kmeans_gui.document.ticks import Ticks
 from kmeans_gui.ui.analysis.painting import CENTRE, RIGHT, key_width, write, write_key
 from kmeans_gui.ui.preferences import Preferences
 
-AXIS, GAP, TALLEST = 20, 10, 330
+AXIS, GAP = 20, 10
 
 
 class ClusterRows(QAbstractScrollArea):
     """A subclass paints each band, and says what its axis and its right-hand figures are."""
+
+    tallest = 330
 
     def __init__(self, name: str, preferences: Preferences) -> None:
         super().__init__()
@@ -34,7 +36,7 @@ class ClusterRows(QAbstractScrollArea):
         self.viewport().setAutoFillBackground(False)
 
     def sizeHint(self) -> QSize:
-        return QSize(200, min(round(self._tops[-1]), TALLEST) + AXIS)
+        return QSize(200, min(round(self._tops[-1]), self.tallest) + AXIS)
 
     def minimumSizeHint(self) -> QSize:
         return QSize(120, min(self.sizeHint().height(), 110))

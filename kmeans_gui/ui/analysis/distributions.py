@@ -11,10 +11,11 @@ from kmeans_gui.document.ticks import Ticks, axis_ticks
 from kmeans_gui.ui.analysis.cluster_rows import ClusterRows
 from kmeans_gui.ui.theme import faded
 
-ROOM, LOWEST, TALLEST = 300, 26, 56
+ROOM, LOWEST, TALLEST = 230, 26, 56
 
 
 class Distributions(ClusterRows):
+    tallest = 520
     profile: Profile | None = None
 
     def show_profile(self, profile: Profile, legend: Legend) -> None:

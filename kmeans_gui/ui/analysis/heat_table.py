@@ -49,6 +49,7 @@ class HeatTable(QTableView):
         super().__init__(showGrid=False, wordWrap=False)
         self.grid, self.preferences, self.picks_rows = HeatGrid(), preferences, picks_rows
         self._name_width = self._text_width = self._key_width = 0
+        self.is_tight = False  # so that the numbers are set a little smaller
         self.setAccessibleName(name)
         self.setHorizontalHeader(_Keys(self))
         self.setVerticalHeader(_Names(self))
@@ -102,7 +103,8 @@ class HeatTable(QTableView):
         """Numbers are never cut short. Names give way, down to a quarter of the width."""
         count = self.grid.columnCount() or 1
         room = self.width() - SCROLL_BAR * (self.grid.rowCount() > 4)
-        cell = max(self._text_width, min(self._key_width, 44), 32)
+        self.is_tight = count * self._text_width > room - min(self._name_width, room // 4)
+        cell = max(self._text_width * (10 - self.is_tight) // 10, min(self._key_width, 40), 32)
         names = min(self._name_width, max(room - count * cell, room // 4), room // 2)
         cell = max(cell, min((room - names) // count, WIDEST_CELL))
         self.verticalHeader().setFixedWidth(names)
@@ -125,7 +127,7 @@ class _Cell(QStyledItemDelegate):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         if not is_all:
-            for colour in (QColor(theme.window), grid.fill(index.row(), index.column())):
+            for colour in (QColor(theme.hover), grid.fill(index.row(), index.column())):
                 painter.setBrush(colour)
                 painter.drawRoundedRect(cell, 4, 4)
         if self._table.hasFocus() and index == self._table.currentIndex():
@@ -133,7 +135,8 @@ class _Cell(QStyledItemDelegate):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(cell, 4, 4)
         text = grid.text(index.row(), index.column())
-        write(painter, cell, text, theme.muted if is_all or text == "0" else theme.text, CENTRE)
+        ink = theme.muted if is_all or text == "0" else theme.text
+        write(painter, QRectF(option.rect), text, ink, CENTRE, 12 - self._table.is_tight)
 
 
 class _Keys(QHeaderView):
@@ -166,4 +169,5 @@ class _Names(QHeaderView):
         table, theme = self._table, self._table.preferences.theme
         is_picked = table.picks_rows and logicalIndex == table.currentIndex().row()
         area, colour = QRectF(rect).adjusted(0, 0, -5, 0), theme.accent if is_picked else theme.text
-        write(painter, area, table.grid.names[logicalIndex], colour, bold=is_picked)
+        middle = Qt.TextElideMode.ElideMiddle  # names often differ only at their ends
+        write(painter, area, table.grid.names[logicalIndex], colour, bold=is_picked, cut=middle)

@@ -21,14 +21,13 @@ def write(
     alignment: Qt.AlignmentFlag = LEFT,
     pixels: int = 12,
     bold: bool = False,
+    cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> None:
     """One line, cut short if it does not fit."""
     painter.save()
     painter.setFont(font(pixels, bold))
     painter.setPen(QColor(colour))
-    shown = painter.fontMetrics().elidedText(
-        " ".join(text.split()), Qt.TextElideMode.ElideRight, int(area.width()) + 1
-    )
+    shown = painter.fontMetrics().elidedText(" ".join(text.split()), cut, int(area.width()) + 1)
     painter.drawText(area, alignment | Qt.TextFlag.TextSingleLine, shown)
     painter.restore()
 
