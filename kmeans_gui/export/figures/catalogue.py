@@ -22,10 +22,12 @@ def _has_picture(subject: Subject) -> bool:
     return subject.frame is not None and subject.frame.picture is not None
 
 
-def _has(result: str, part: str = "") -> Callable[[Subject], object]:
+def _has(result: str, *parts: str) -> Callable[[Subject], object]:
     def test(subject: Subject) -> object:
         found = subject.results.get(result)
-        return getattr(found, part, None) if part else found
+        for part in parts:
+            found = getattr(found, part, None)
+        return found
 
     return test
 
@@ -36,6 +38,12 @@ PLOTS = {
     "cost": Plot("Cost", "run:cost", _has_frame, follows_run=True),
     "picture": Plot("Repainted picture", "run:picture", _has_picture, follows_run=True),
     "choose_k": Plot("Choose k", "choose_k:choose_k", _has("choose_k", "scores")),
+    "trials": Plot("Costs of many starts", "trials:trials", _has("trials")),
+    "profiles": Plot("Profiles: means", "profiles:heat_map", _has("profiles")),
+    "distributions": Plot("Profiles: distributions", "profiles:distributions", _has("profiles")),
+    "silhouette": Plot("Silhouette", "trust:silhouette", _has("trust", "silhouette")),
+    "stability": Plot("Stability", "trust:stability", _has("trust", "stability")),
+    "classes": Plot("Known classes", "trust:cross_table", _has("trust", "agreement", "classes")),
 }
 
 

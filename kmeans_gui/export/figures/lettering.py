@@ -9,6 +9,7 @@ from pathlib import Path
 
 from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager
+from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
 
 from kmeans_gui.export.figures.page import TEXT
@@ -35,6 +36,12 @@ def font_for(text: str, size: float, bold: bool = False) -> FontProperties:
     families = [FAMILY, *dict.fromkeys(filter(None, others))]
     # Few fonts of other scripts have our bold.
     return FontProperties(families, weight=BOLD if bold and not others else REGULAR, size=size)
+
+
+def is_truetype(text: str) -> bool:
+    """Whether all the fonts that the text needs have TrueType outlines, not PostScript ones."""
+    fonts = [_font(family) for family in font_for(text, TEXT).get_family()]
+    return all((font.get_sfnt_table("maxp") or {}).get("version") == (1, 0) for font in fonts)
 
 
 @lru_cache(maxsize=8192)
@@ -115,11 +122,13 @@ def _add_new_fonts() -> None:
             fontManager.addfont(path)
 
 
+def _font(family: str) -> FT2Font:
+    wanted = FontProperties([family], weight=REGULAR)
+    return font_manager.get_font(fontManager.findfont(wanted, fallback_to_default=False))
+
+
 def _can_draw(family: str, letter: str) -> bool:
     try:
-        path = fontManager.findfont(
-            FontProperties([family], weight=REGULAR), fallback_to_default=False
-        )
-        return bool(font_manager.get_font(path).get_char_index(ord(letter)))
+        return bool(_font(family).get_char_index(ord(letter)))
     except (OSError, RuntimeError, ValueError):
         return False

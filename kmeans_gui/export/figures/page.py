@@ -77,8 +77,8 @@ class Preset:
 
 PRESETS = {
     "standard": Preset("Standard", Page()),
-    "column": Preset("Paper, one column", Page(85, 85, 600, 7, is_narrated=False)),
-    "wide": Preset("Paper, full width", Page(180, 90, 300, 7.5, is_narrated=False)),
+    "column": Preset("Paper, one column", Page(85, 90, 600, 7, is_narrated=False)),
+    "wide": Preset("Paper, full width", Page(180, 90, 400, 7, is_narrated=False)),
     "slide": Preset("Slide, 16:9", Page(338.7, 190.5, 144, 14)),
     "web": Preset("Web page", Page(dpi=96)),
 }

@@ -27,9 +27,7 @@ SETTINGS: dict[Any, Any] = {
     "font.style": "normal",
     "path.effects": [],
     "path.sketch": None,
-    "pdf.fonttype": 42,
     "pdf.use14corefonts": False,
-    "ps.fonttype": 42,
     "savefig.bbox": None,
     "savefig.transparent": False,
     "svg.fonttype": "none",
@@ -41,11 +39,12 @@ _in_use = threading.RLock()
 
 
 @contextmanager
-def drawing() -> Iterator[None]:
+def drawing(also: dict[str, Any] | None = None) -> Iterator[None]:
     """One thread at a time. Unlike `rc_context`, it puts back only the settings that it changed."""
+    settings = SETTINGS | (also or {})
     with _in_use:
-        before = {name: matplotlib.rcParams[name] for name in SETTINGS}
-        matplotlib.rcParams.update(SETTINGS)
+        before = {name: matplotlib.rcParams[name] for name in settings}
+        matplotlib.rcParams.update(settings)
         try:
             yield
         finally:
@@ -94,20 +93,21 @@ def picture_of(subject: Subject, plot: str, page: Page, progress: Progress) -> I
     return picture
 
 
-def figure_of(layers: list[Layer], page: Page) -> Figure:
-    """For the vector formats. Save it within `drawing()`."""
-    is_opaque = page.background != "transparent"
-    figure = Figure(page.inches, facecolor=page.look.paper, frameon=is_opaque, layout="none")
-    figure.add_artist(_Layers(figure, layers, page))
-    return figure
+class Drawing(Artist):
+    """Layers on a figure of their own, for the vector formats. Save it within `drawing()`."""
 
-
-class _Layers(Artist):
-    def __init__(self, figure: Figure, layers: list[Layer], page: Page) -> None:
+    def __init__(self, layers: list[Layer], page: Page) -> None:
         super().__init__()
-        self._whole, self._layers, self._page = figure, layers, page
+        self._layers, self._page = layers, page
+        self.letters: set[str] = set()  # those written, once it is saved
+        is_opaque = page.background != "transparent"
+        self.whole = Figure(
+            page.inches, facecolor=page.look.paper, frameon=is_opaque, layout="none"
+        )
+        self.whole.add_artist(self)
 
     def draw(self, renderer: RendererBase) -> None:
-        sheet = Sheet(self._whole, renderer, self._page)
+        sheet = Sheet(self.whole, renderer, self._page)
         for layer in self._layers:
             layer.paint(sheet)
+        self.letters = sheet.letters

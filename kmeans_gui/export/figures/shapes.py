@@ -1,7 +1,9 @@
 """Outlines: the points' shapes, one unit across, and boxes with round corners."""
 
+import numpy as np
 from matplotlib.markers import MarkerStyle
 from matplotlib.path import Path
+from numpy.typing import ArrayLike
 
 from kmeans_gui.document.sizes import SHAPES
 from kmeans_gui.export.figures.box import Box
@@ -30,8 +32,9 @@ OUTLINES = [outline(shape) for shape in SHAPES]
 CIRCLE, DIAMOND = outline("circle"), outline("diamond")
 
 
-def polygon(corners: list[tuple[float, float]]) -> Path:
-    return Path([*corners, corners[0]], closed=True)
+def polygon(corners: ArrayLike) -> Path:
+    ring = np.asarray(corners, float)
+    return Path(np.vstack([ring, ring[0]]), closed=True)
 
 
 def rounded(box: Box, radius: float) -> Path:

@@ -45,6 +45,7 @@ class Sheet:
         corner: tuple[float, float] = (0, 0),
     ) -> None:
         self.look = page.look
+        self.letters: set[str] = set()  # all that have been written
         self._figure, self._renderer, self._page = figure, renderer, page
         self._points = POINTS_PER_INCH / page.units_per_inch
         scale = figure.dpi / page.units_per_inch
@@ -126,6 +127,7 @@ class Sheet:
     ) -> None:
         """`y` is the middle of the capitals. The text is never read as mathematics."""
         if text := plain(text):
+            self.letters.update(text)
             drop, turn = size * CAPITALS / 2, np.radians(angle)
             label = Text(
                 x + drop * np.sin(turn),

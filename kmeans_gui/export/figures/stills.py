@@ -1,16 +1,21 @@
 """Writes PNG, SVG and PDF."""
 
+import re
 from collections.abc import Iterable
-from io import BytesIO
+from io import StringIO
 from typing import BinaryIO
 
+from kmeans_gui.export.figures.lettering import is_truetype
 from kmeans_gui.export.figures.page import Page
-from kmeans_gui.export.figures.rendering import drawing, figure_of, layers_of, picture_of
+from kmeans_gui.export.figures.rendering import Drawing, drawing, layers_of, picture_of
 from kmeans_gui.export.figures.steps import Steps
 from kmeans_gui.export.figures.subject import Subject
 from kmeans_gui.progress import Progress
 
 CREATOR = "K-Means Magnets"
+TRUETYPE, TYPE_3 = 42, 3
+# For a reader without our typeface. They are narrower, so nothing runs off the page.
+STAND_INS = "'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"
 
 
 def write_png(file: BinaryIO, subject: Subject, plot: str, page: Page, progress: Progress) -> None:
@@ -19,15 +24,14 @@ def write_png(file: BinaryIO, subject: Subject, plot: str, page: Page, progress:
 
 
 def write_svg(file: BinaryIO, subject: Subject, plot: str, page: Page, progress: Progress) -> None:
-    figure, text = figure_of(layers_of(subject, plot, page, progress), page), BytesIO()
+    drawn, text = Drawing(layers_of(subject, plot, page, progress), page), StringIO()
     progress("Drawing", None)
     with drawing():
         metadata = {"Creator": CREATOR, "Date": None}
-        figure.savefig(text, format="svg", facecolor="auto", metadata=metadata)
+        drawn.whole.savefig(text, format="svg", facecolor="auto", metadata=metadata)
+    svg = re.sub(r'(<text style="[^"]*font-family: [^;"]+)', rf"\1, {STAND_INS}", text.getvalue())
     # Shrunk with hard edges, a raster would lose most of its points.
-    file.write(
-        text.getvalue().replace(b"image-rendering:crisp-edges;image-rendering:pixelated", b"")
-    )
+    file.write(svg.replace("image-rendering:crisp-edges;image-rendering:pixelated", "").encode())
 
 
 def write_pdf(file: BinaryIO, subject: Subject, plot: str, page: Page, progress: Progress) -> None:
@@ -44,9 +48,22 @@ def write_steps(
 def _write_pages(
     file: BinaryIO, subjects: Iterable[Subject], plot: str, page: Page, progress: Progress
 ) -> None:
+    """Publishers ask for TrueType, but matplotlib embeds other fonts soundly only as Type 3."""
     from matplotlib.backends.backend_pdf import PdfPages
 
-    with drawing(), PdfPages(file, metadata={"Creator": CREATOR, "CreationDate": None}) as pages:
-        for subject in subjects:
-            figure = figure_of(layers_of(subject, plot, page, progress), page)
-            pages.savefig(figure, facecolor="auto")
+    def write(font_type: int) -> str:
+        letters: set[str] = set()
+        settings = {"pdf.fonttype": font_type, "ps.fonttype": font_type}
+        metadata = {"Creator": CREATOR, "CreationDate": None}
+        with drawing(settings), PdfPages(file, metadata=metadata) as pages:
+            for subject in subjects:
+                drawn = Drawing(layers_of(subject, plot, page, progress), page)
+                pages.savefig(drawn.whole, facecolor="auto")
+                letters |= drawn.letters
+        return "".join(letters)
+
+    with drawing():
+        if not (is_truetype("") and is_truetype(write(TRUETYPE))):
+            file.seek(0)
+            file.truncate()
+            write(TYPE_3)

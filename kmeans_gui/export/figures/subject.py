@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
+
+from kmeans_gui.document.legend import Legend, legend_for
 
 if TYPE_CHECKING:
     from kmeans_gui.data.projection import Bounds
     from kmeans_gui.document.frame import Frame
     from kmeans_gui.document.staging import Stager
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,14 @@ class Subject:
     @property
     def last(self) -> Frame:
         return self.ending or self.shown
+
+    def result(self, name: str, kind: type[T]) -> T:
+        found = self.results[name]
+        assert isinstance(found, kind)
+        return found
+
+    def legend(self, k: int) -> Legend:
+        return legend_for(k, self.shown.run.recipe.keys)
 
     def zoom(self, run: int) -> Bounds | None:
         return self.bounds[run] if run < len(self.bounds) else None

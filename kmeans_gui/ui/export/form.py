@@ -2,22 +2,23 @@
 
 from dataclasses import dataclass, replace
 
-from PySide6.QtCore import QLocale, Signal
-from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QLayout, QWidget
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QCheckBox, QLayout, QWidget
 
 from kmeans_gui.export.figures.catalogue import PLOTS, offered
 from kmeans_gui.export.figures.formats import FORMATS
 from kmeans_gui.export.figures.page import BACKGROUNDS, PRESETS, Page
 from kmeans_gui.export.figures.subject import Subject
-from kmeans_gui.ui.widgets import Choice, Menu, column, label, named, row
+from kmeans_gui.ui.widgets import Choice, Menu, Number, column, label, named, row
 
 CUSTOM = "custom"
-# Each of the page's numbers: its title, unit, least, most and decimals.
+# Each of the page's numbers: its title, unit, least and most.
 NUMBERS = {
-    "width": ("Width", "mm", 30, 1200, 1),
-    "height": ("Height", "mm", 30, 1200, 1),
-    "dpi": ("Resolution", "dpi", 36, 1200, 0),
-    "text_size": ("Text", "pt", 4, 48, 1),
+    "width": ("Width", "mm", 30, 1200),
+    "height": ("Height", "mm", 30, 1200),
+    "dpi": ("Resolution", "dpi", 36, 1200),
+    "text_size": ("Text", "pt", 4, 48),
 }
 
 
@@ -62,14 +63,12 @@ class ExportForm(QWidget):
         self.order = order
         self._change(plot=order.plot if order.plot in self._plots else next(iter(self._plots)))
 
-    def _number(self, name: str) -> QDoubleSpinBox:
-        title, unit, least, most, decimals = NUMBERS[name]
-        number = QDoubleSpinBox(suffix=f" {unit}", decimals=decimals, minimum=least, maximum=most)
-        number.setButtonSymbols(QDoubleSpinBox.ButtonSymbols.NoButtons)
-        number.setKeyboardTracking(False)
-        number.setLocale(QLocale.c())
+    def _number(self, name: str) -> Number:
+        title, unit, least, most = NUMBERS[name]
+        number = _Field(f"{title} in {unit}", least, most)
+        number.setSuffix(f" {unit}")
         number.valueChanged.connect(lambda value: self._change_page(**{name: value}))
-        return named(number, f"{title} in {unit}")
+        return number
 
     def _choose_preset(self) -> None:
         if preset := PRESETS.get(self._preset.currentData()):
@@ -105,12 +104,19 @@ class ExportForm(QWidget):
         presets = {name: preset.title for name, preset in PRESETS.items()}
         self._preset.show_choices({**presets, CUSTOM: "Custom"}, _preset_of(page), [CUSTOM])
         for name, number in self._numbers.items():
-            number.blockSignals(True)
-            number.setValue(getattr(page, name))
-            number.blockSignals(False)
+            number.show_value(round(getattr(page, name)))
         self._background.show_value(page.background)
         self._background.buttons["transparent"].setEnabled(FORMATS[order.kind].can_be_transparent)
         self._narrated.setChecked(page.is_narrated)
+
+
+class _Field(Number):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter shows the number in the preview. It does not go on to press Export."""
+        super().keyPressEvent(event)
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.setFocus()
+            event.accept()
 
 
 def _section(title: str, *parts: QWidget | QLayout) -> QLayout:

@@ -9,7 +9,7 @@ from kmeans_gui.document.chart import CURVE_COLOURS
 from kmeans_gui.document.ticks import round_ticks
 from kmeans_gui.export.figures.box import Box
 from kmeans_gui.export.figures.plots.axes import Scale, paint_axes, plot_area
-from kmeans_gui.export.figures.plots.heading import caption, footnote, heading
+from kmeans_gui.export.figures.plots.heading import caption, framed
 from kmeans_gui.export.figures.sheet import Layer, Sheet, faded
 from kmeans_gui.export.figures.subject import Subject
 
@@ -17,18 +17,13 @@ ACROSS = "Number of clusters, k"
 
 
 def choose_k(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
-    sweep = subject.results["choose_k"]
-    assert isinstance(sweep, Sweep)
-    suggestion = sweep.suggestion
-    best = suggestion.k if suggestion else None
-    if is_narrated:
-        title = (
-            f"Suggested: k = {best}" if best else "No k stands out" if suggestion else "Choose k"
-        )
-        words, box = heading(box, title, suggestion.reason if suggestion else "")
-        yield words
-    note, box = footnote(box, sweep.note)
-    yield note
+    sweep = subject.result("choose_k", Sweep)
+    best, title, reason = None, "Choose k", ""
+    if suggestion := sweep.suggestion:
+        best, reason = suggestion.k, suggestion.reason
+        title = f"Suggested: k = {best}" if best else "No k stands out"
+    around, box = framed(box, is_narrated, title, reason, sweep.note)
+    yield from around
     ks = [score.k for score in sweep.scores]
     series = (
         ("Cost", sweep.measure, [score.cost for score in sweep.scores]),

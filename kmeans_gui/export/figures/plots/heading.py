@@ -29,6 +29,17 @@ def footnote(box: Box, text: str) -> tuple[Layer, Box]:
     return Layer(_paint_footnote, strip, lines), rest
 
 
+def framed(
+    box: Box, is_narrated: bool, title: str, story: str, note: str
+) -> tuple[list[Layer], Box]:
+    """A heading if one is wanted, a note that the plot must not be read without, and the rest."""
+    below, box = footnote(box, note)
+    if not is_narrated:
+        return [below], box
+    above, box = heading(box, title, story)
+    return [above, below], box
+
+
 def caption(box: Box, title: str, detail: str, figure: str = "") -> tuple[Layer, Box]:
     """A small heading for one plot among several, and the room that is left beneath it."""
     return Layer(_paint_caption, box, title, detail, figure), box.inset(top=CAPTION_ROOM)

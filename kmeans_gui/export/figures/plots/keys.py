@@ -101,7 +101,7 @@ def paint_keys(sheet: Sheet, box: Box, keys: Keys) -> None:
         _paint_ramp(sheet, Box(x, box.top, keys._ramp_width() - GAP, ROW), keys)
         x += keys._ramp_width()
         for entry, width in zip(keys.entries, keys._widths(), strict=True):
-            _paint_entry(sheet, Box(x, box.top, width, ROW), entry)
+            paint_entry(sheet, Box(x, box.top, width, ROW), entry)
             x += width + GAP
         return
     _paint_ramp(sheet, Box(x, box.top + ROW, min(box.width, keys._ramp_width()), ROW), keys)
@@ -115,7 +115,7 @@ def paint_keys(sheet: Sheet, box: Box, keys: Keys) -> None:
             x + column * pitch, box.top + ROW * keys._head_rows + row * height, pitch - GAP, height
         )
         if index < shown:
-            _paint_entry(sheet, cell, entry)
+            paint_entry(sheet, cell, entry)
         else:
             sheet.text(
                 f"+{len(keys.entries) - shown:,}", cell.left, cell.top + ROW / 2, muted, SIZE
@@ -157,7 +157,7 @@ def _after(text: str, bold: bool = False) -> float:
     return width_of(text, SIZE, bold) + 12 if text else 0
 
 
-def _paint_entry(sheet: Sheet, cell: Box, entry: Entry) -> None:
+def paint_entry(sheet: Sheet, cell: Box, entry: Entry) -> None:
     x, y, is_tall = cell.left, cell.top + ROW / 2, cell.height > ROW
     if isinstance(entry.mark, int):
         sheet.dots([(x + 5, y)], 10, entry.colour, shapes=[OUTLINES[entry.mark]])

@@ -53,7 +53,7 @@ def _regions(sheet: Sheet, view: View, scene: Scene) -> None:
     limits = Bbox.from_extents(near.left, near.top, near.right, near.bottom)
     borders = []
     for region, key in zip(scene.regions, scene.legend, strict=False):
-        if region and len(path := polygon(view.at(region).tolist()).clip_to_bbox(limits)):
+        if region and len(path := polygon(view.at(region)).clip_to_bbox(limits)):
             sheet.shape(path, faded(key.colour, sheet.look.region_opacity))
             borders += path.to_polygons()
     sheet.lines(borders, sheet.look.outline, 0.8)

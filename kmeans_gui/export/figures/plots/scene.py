@@ -15,10 +15,11 @@ MARGIN = 22  # round the data, enough for a magnet on the outermost point
 
 def scene_layers(run: RunFrame, box: Box, zoom: Bounds | None) -> list[Layer]:
     scene, area = run.scene, box
+    margin = min(MARGIN, min(box.width, box.height) / 18)
     across, up = scene.projection.axes
     # The ticks depend on the room, and the room on the ticks' width. It only shrinks, so it settles.
     while True:
-        view = View.fitting(area, zoom or scene.projection.bounds, 0 if zoom else MARGIN)
+        view = View.fitting(area, zoom or scene.projection.bounds, 0 if zoom else margin)
         left, bottom, right, top = view.bounds
         side = _scale(up, bottom, top, area.height, False)
         inner = plot_area(box, across.title, side)
