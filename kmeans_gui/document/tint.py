@@ -13,7 +13,9 @@ from kmeans_gui.document.membership import Inks
 from kmeans_gui.document.numbers import aligned
 from kmeans_gui.progress import Progress
 
-MOST_CLASSES = 8
+# Unlike the first clusters' colours, so that a class is not taken for a magnet's.
+CLASS_COLOURS = tuple(colours.CLUSTER_COLOURS[index] for index in (9, 6, 7, 26, 8, 16, 13, 15))
+MOST_CLASSES = len(CLASS_COLOURS)
 RAMP_LEVELS = 48
 # Samples of viridis (Smith and van der Walt, CC0), short of the ends that vanish on white or black.
 RAMP = ("#482878", "#3E4A89", "#31688E", "#26828E", "#1F9E89", "#35B779", "#6DCD59", "#C2DF23")
@@ -81,7 +83,7 @@ def _by_class(dataset: Dataset, column: Column, progress: Progress) -> Tint:
 
 def _classes(name: str, codes: np.ndarray, labels: list[str], rest: str) -> Tint:
     """The code after the last label's is for the rest."""
-    classes = [(label, colours.cluster_colour(index)) for index, label in enumerate(labels)]
+    classes = list(zip(labels, CLASS_COLOURS, strict=False))
     classes += [(rest, colours.UNASSIGNED)] * bool((codes == len(labels)).any())
     palette = colours.palette([colour for _, colour in classes] or [colours.UNASSIGNED])
     return Tint(codes.astype(np.uint16), palette, ColourKey(name, tuple(classes)))

@@ -11,6 +11,7 @@ from kmeans_gui.document.plan import Plan
 from kmeans_gui.ui.canvas.keyboard import Keyboard
 from kmeans_gui.ui.commands import Commands
 from kmeans_gui.ui.dialogs.messages import report
+from kmeans_gui.ui.export import FigureExporter, OnScreen
 from kmeans_gui.ui.guide import Guide
 from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
@@ -64,12 +65,13 @@ class MainWindow(QMainWindow):
         self.stage = Stage(live, self.hand, self.player, preferences)
         self.keyboard = Keyboard(live, self.hand, lambda: self.stage.canvas)
         self.side = Side()
+        self.figures = FigureExporter(self, live, preferences, self._on_screen)
         self.commands = Commands(self, live)
         for title, fill in MENUS.items():
             fill(self, self.menuBar().addMenu(title))
         self.side.build(live, self.commands, self.player, self.picker, self.opener, preferences)
         self._status = StatusLine(live, self.hand)
-        self._workers: list[Worker] = [self.picker, *self.side.workers]
+        self._workers: list[Worker] = [self.picker, self.figures, *self.side.workers]
         self._lay_out()
         self._connect()
         self.opener.begin()
@@ -109,8 +111,8 @@ class MainWindow(QMainWindow):
         if self.live.is_computing:
             self.player.pause()
             self.live.cancel()
-        elif working := [worker for worker in self.side.workers if worker.is_busy]:
-            working[0].stop()
+        elif self.side.cancel():
+            pass
         elif self.player.is_playing:
             self.player.pause()
         elif self.live.plan.selection:
@@ -147,6 +149,10 @@ class MainWindow(QMainWindow):
         self.opener.open_mime(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
+        self.shut()
+
+    def shut(self) -> None:
+        """Stop all work, for good."""
         self.player.pause()
         self.live.stop()
         self.stage.stop()
@@ -195,6 +201,12 @@ class MainWindow(QMainWindow):
         self.hand.took_hold.connect(self.player.pause)
         self.guide.changed.connect(self._follow_lesson)
         self.picker.notified.connect(self._status.notify)
+        self.figures.notified.connect(self._status.notify)
+        self.side.failed.connect(self.report)
+
+    def _on_screen(self) -> OnScreen:
+        bounds = tuple(pane.canvas.zoomed_to for pane in self.stage.panes)
+        return OnScreen(bounds, self.side.results)
 
     def _fit_side(self) -> None:
         least, share = SIDE_WIDTHS[self.side.page]

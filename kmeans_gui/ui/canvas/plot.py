@@ -168,7 +168,6 @@ class Canvas(QuietPlot):
             return
         marks.directions()
         marks.rings()
-        marks.arrows()
         marks.trails()
         measure = marks.scene.measure
         for rank, each in enumerate(self.hover.measures if self.hover else []):
@@ -177,6 +176,7 @@ class Canvas(QuietPlot):
             marks.measure(measure)
         growth = POP.valueForProgress(self._glide.currentValue()) if self._is_gliding else 1
         marks.magnets(self._magnet_radius(marks.scene), growth, self._first_new, self.selected)
+        marks.arrows()
         if measure:
             marks.measure_label(measure)
         if self.hover:

@@ -48,3 +48,4 @@ def fill(window: MainWindow, menu: QMenu) -> None:
     add(menu, "study", "The Classic Study", study)
     menu.addSeparator()
     add(menu, "trials", "Try 100 Starts", window.side.try_starts, "T", has_run)
+    add(menu, "choose_k", "Choose k", window.side.choose_k, "K", window.commands.when(bool))

@@ -28,6 +28,8 @@ def fill(window: MainWindow, menu: QMenu) -> None:
     is_file = when(lambda frame: isinstance(frame.plan.source, FileSource))
     add(menu, "reload", "Reload", opener.reload, "Ctrl+R", is_file)
     menu.addSeparator()
+    add(menu, "export", "Export Figure…", window.figures.ask, "Ctrl+E", when(bool))
+    menu.addSeparator()
     add(menu, "close", "Close", window.close, "Ctrl+W Ctrl+Q")
 
 

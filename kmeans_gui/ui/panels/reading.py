@@ -1,6 +1,7 @@
 """A form for overriding how a file is read."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from PySide6.QtCore import Signal
@@ -19,6 +20,7 @@ class ReadingForm(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
+        self._asked = ReadOptions()
         self._form = QFormLayout(self, horizontalSpacing=12)
         self._form.setContentsMargins(0, 0, 0, 0)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
@@ -36,10 +38,12 @@ class ReadingForm(QWidget):
 
     @property
     def options(self) -> ReadOptions:
-        return ReadOptions(**{name: menu.currentData() for name, menu in self._menus.items()})
+        chosen = {name: menu.currentData() for name, menu in self._menus.items()}
+        return replace(self._asked, **chosen)
 
     def show_options(self, asked: ReadOptions, table: Table | None) -> None:
         """With no table, as when reading has failed, every option is offered."""
+        self._asked = asked
         deepest = max(HEADER_ROWS, asked.header or 0, (table and table.reading.header) or 0)
         choices: dict[str, Mapping[Any, str]] = {
             "sheet": {name: name for name in table.sheets} if table else NUMBERED_SHEETS,

@@ -64,11 +64,12 @@ class SettingsPanel(QObject):
         seeding = row(
             label("Seed", "muted"), self._seed, action_button(commands["new_start"], "New start")
         )
+        suggest = action_button(commands["choose_k"], "Suggest…", "link")
         count.setStretch(1, 1)
         seeding.setStretch(1, 1)
         section = partial(column, gap=5)
         self.sections = (
-            section(label("Magnets (k)", "section"), count),
+            section(row(label("Magnets (k)", "section"), None, suggest), count),
             section(label("Distance", "section"), self._metric),
             section(label("Move magnets to the", "section"), self._update),
             section(label("Start", "section"), self._start, seeding),

@@ -5,6 +5,9 @@ from typing import Protocol
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
+from kmeans_gui.ui.analysis.choose_k import ChooseKPanel
+from kmeans_gui.ui.analysis.profiles import ProfilesPanel
+from kmeans_gui.ui.analysis.trust import TrustPanel
 from kmeans_gui.ui.commands import Commands
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.opening import Opener
@@ -27,11 +30,13 @@ class Worker(Protocol):
     @property
     def is_busy(self) -> bool: ...
 
-    def stop(self) -> None: ...
+    def stop(self) -> None:
+        """For good, as the window closes."""
 
 
 class Side(QFrame):
     page_changed = Signal()
+    failed = Signal(object)
 
     def __init__(self) -> None:
         super().__init__()
@@ -53,14 +58,29 @@ class Side(QFrame):
         self._preferences = preferences
         self.trials = TrialsPanel(live, player, preferences)
         self.rows = RowsPanel(live, picker, commands, preferences)
-        self.workers = [self.trials, self.rows]
+        self._analyses = {
+            "choose_k": (choose_k := ChooseKPanel(live, preferences)),
+            "profiles": (profiles := ProfilesPanel(live, preferences)),
+            "trust": (trust := TrustPanel(live, preferences)),
+        }
+        self._start_sweep = choose_k.start
+        profiles.points_picked.connect(picker.points)
+        for panel in self._analyses.values():
+            panel.failed.connect(self.failed)
+        self.workers = [self.trials, self.rows, *self._analyses.values()]
         results = self._card(
             "results",
             clusters=("Clusters", ClustersPanel(live, picker, commands, preferences)),
             algorithm=("Algorithm", AlgorithmPanel(live)),
             compare=("Compare", ComparePanel(live, commands, self.trials)),
         )
-        explore = self._card("explore", rows=("Rows", self.rows))
+        explore = self._card(
+            "explore",
+            profiles=("Profiles", profiles),
+            choose_k=("Choose k", choose_k),
+            trust=("Trust", trust),
+            rows=("Rows", self.rows),
+        )
         done = row(action_button(commands["explore"], "Done", "link"), margins=(0, 0, 10, 8))
         self._tabs["rows"][1].setCornerWidget(holding(done))
         cost, data = (
@@ -78,6 +98,21 @@ class Side(QFrame):
         layout.setStretch(1, 3)
         self.setLayout(layout)
         self.show_page("results")
+
+    @property
+    def results(self) -> dict[str, object]:
+        """What the panels have worked out for the clusters on screen, by name."""
+        found = {name: panel.result for name, panel in self._analyses.items()}
+        found["trials"] = list(self.trials.results)
+        return {name: result for name, result in found.items() if result}
+
+    def cancel(self) -> bool:
+        """Give up a panel's long work, and say whether there was any."""
+        panels = self.trials, *self._analyses.values()
+        working = [panel for panel in panels if panel.is_busy]
+        for panel in working:
+            panel.cancel()
+        return bool(working)
 
     def shows(self, page: str) -> bool:
         return self.page == page
@@ -103,6 +138,10 @@ class Side(QFrame):
     def try_starts(self) -> None:
         self.show_tab("compare")
         self.trials.start()
+
+    def choose_k(self) -> None:
+        self.show_tab("choose_k")
+        self._start_sweep()
 
     def _card(self, page: str, **panels: tuple[str, QWidget]) -> QFrame:
         holder = tabs(page.capitalize())

@@ -102,6 +102,7 @@ class SourcePanel(QWidget):
 
     def _show_source(self) -> None:
         source, menu = self._live.plan.source, self._menu
+        menu.setToolTip(tip(source.title))
         if menu.itemData(0) is None:
             menu.removeItem(0)
         if not isinstance(source, SampleSource):

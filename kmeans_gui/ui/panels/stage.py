@@ -117,6 +117,8 @@ class Stage(QFrame):
         self._text.setText(narration.text)
         self._text.setToolTip(tip(frame.run.problem or ""))
         restyle(self._text, "problem", frame.run.problem is not None)
+        if frame.matrix and self.canvas.hasFocus():
+            self.setFocus()  # or Qt would hand it to the next control
         self._plots.setVisible(frame.matrix is None)
         before, self._dataset = self._dataset, frame.dataset
         same_rows = before is frame.dataset or bool(

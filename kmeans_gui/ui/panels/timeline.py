@@ -14,7 +14,7 @@ from kmeans_gui.ui.theme import font
 INSET = 16
 TRACK = 11  # pixels from the top
 UNKNOWN_STEPS = 6
-MOST_START_SLOTS = 3.0  # however many magnets there are, the start takes the room of this many
+MOST_START_SLOTS = 2.0  # however many magnets there are, the start takes the room of this many
 
 
 class TimelineSlider(QSlider):

@@ -50,6 +50,10 @@ class TrialsPanel(QWidget):
     def stop(self) -> None:
         self.lane.cancel()
 
+    def cancel(self) -> None:
+        self.stop()
+        self._refresh()
+
     def start(self) -> None:
         if (frame := self._live.frame) is None:
             return
