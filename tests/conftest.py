@@ -26,3 +26,19 @@ def private_settings(tmp_path_factory, monkeypatch):
     for name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME"):
         monkeypatch.setenv(name, str(folder))
     monkeypatch.setattr(QStandardPaths, "writableLocation", lambda _location: str(folder))
+
+
+@pytest.fixture
+def drive(qtbot):
+    """Opens the real window, with `kmeans_gui.show`'s arguments, and returns its driver."""
+    from tests.driver import Driver
+
+    drivers = []
+
+    def opened(*arguments, **settings):
+        drivers.append(Driver(qtbot, *arguments, **settings))
+        return drivers[-1]
+
+    yield opened
+    for driver in drivers:
+        driver.discard()

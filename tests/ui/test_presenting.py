@@ -1,0 +1,84 @@
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QAction, QGuiApplication
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QTextBrowser
+
+# What a title bar and a task bar leave of 1024 x 768 and of 1366 x 768.
+SMALL_WINDOWS = [(1024, 700), (1366, 700)]
+
+
+def lightness(user):
+    return user.colour_at(user.canvas.view.bounds[:2]).mean()
+
+
+def test_f11_leaves_the_plot_narration_and_cost_in_large_type(drive):
+    user = drive()
+    narration = next(
+        each
+        for each in user.window.findChildren(QLabel)
+        if each.wordWrap() and each.property("role") == "narration"
+    )
+    usual = narration.fontMetrics().height()
+    user.key(Qt.Key.Key_F11)
+    user.key(Qt.Key.Key_PageDown)
+    assert user.window.isFullScreen()
+    assert user.current.kind == "place"
+    assert narration.fontMetrics().height() > 1.4 * usual
+    assert user.control("Cost by iteration")
+    buttons = user.window.findChildren(QAbstractButton)
+    assert {each.text() for each in buttons if each.isVisible()} <= {"Log", "%"}
+    user.key(Qt.Key.Key_Escape)
+    assert not user.window.isFullScreen()
+    assert user.control("Finish")
+
+
+def test_theme_follows_the_system_unless_one_is_chosen(drive, monkeypatch):
+    user, hints = drive(), QGuiApplication.styleHints()
+    assert lightness(user) > 240
+    monkeypatch.setattr(type(hints), "colorScheme", lambda _self: Qt.ColorScheme.Dark)
+    hints.colorSchemeChanged.emit(Qt.ColorScheme.Dark)
+    assert lightness(user) < 50
+    user.do("theme:light")
+    assert lightness(user) > 240
+    assert lightness(drive()) > 240
+
+
+@pytest.mark.parametrize("size", SMALL_WINDOWS)
+@pytest.mark.parametrize(
+    "actions",
+    [
+        ("finish",),
+        ("sample:wine", "finish", "data"),
+        ("study",),
+        ("sample:iris", "finish", "explore"),
+    ],
+)
+def test_nothing_is_clipped_on_a_small_screen(drive, size, actions):
+    user = drive()
+    user.window.resize(*size)
+    user.do(*actions)
+    assert user.window.size().toTuple() == size
+    for button in user.window.findChildren(QAbstractButton):
+        if button.isVisible():
+            assert button.width() >= button.sizeHint().width(), button.text()
+    for area in user.window.findChildren(QScrollArea):
+        if area.isVisible():
+            assert area.widget().width() <= area.viewport().width()
+    assert not user.control("Shapes").visibleRegion().isEmpty()
+
+
+def test_help_lists_every_shortcut_and_none_is_taken_twice(drive):
+    user = drive()
+    keys = [
+        key.toString() for each in user.window.findChildren(QAction) for key in each.shortcuts()
+    ]
+    assert len(keys) == len(set(keys)) > 30
+    user.key(Qt.Key.Key_F1)
+    listed = user.window.findChild(QTextBrowser).toPlainText()
+    assert [key for key in keys if key not in listed] == []
+
+
+def test_about_credits_the_data(drive):
+    user = drive()
+    user.do("about")
+    assert "Gorman" in user.window.findChild(QTextBrowser).toPlainText()
