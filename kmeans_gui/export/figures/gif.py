@@ -75,8 +75,8 @@ class _Palette:
 
 def _codes(picture: Image.Image) -> Codes:
     padded = np.frombuffer(picture.tobytes("raw", "RGBX"), "<u4")
-    return (padded & np.uint32(0xFFFFFF)).reshape(picture.height, picture.width)
+    return np.asarray(padded & np.uint32(0xFFFFFF)).reshape(picture.height, picture.width)
 
 
 def _channels(codes: Codes) -> NDArray[np.float32]:
-    return (codes[:, None] >> np.array([0, 8, 16]) & 0xFF).astype(np.float32)
+    return np.asarray(codes[:, None] >> np.array([0, 8, 16]) & 0xFF, np.float32)

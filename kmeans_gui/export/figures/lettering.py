@@ -40,8 +40,8 @@ def font_for(text: str, size: float, bold: bool = False) -> FontProperties:
 
 def is_truetype(text: str) -> bool:
     """Whether all the fonts that the text needs have TrueType outlines, not PostScript ones."""
-    fonts = [_font(family) for family in font_for(text, TEXT).get_family()]
-    return all((font.get_sfnt_table("maxp") or {}).get("version") == (1, 0) for font in fonts)
+    tables = [_font(family).get_sfnt_table("maxp") for family in font_for(text, TEXT).get_family()]
+    return all(table and table["version"] == (1, 0) for table in tables)
 
 
 @lru_cache(maxsize=8192)
@@ -66,7 +66,8 @@ def elided(text: str, width: float, size: float = TEXT, bold: bool = False) -> s
 
 
 def wrapped(text: str, width: float, size: float = TEXT, most: int = 6) -> tuple[str, ...]:
-    lines, words = [], plain(text).split()
+    lines: list[str] = []
+    words = plain(text).split()
     while words:
         count = len(words)
         if len(lines) < most - 1 and width_of(" ".join(words), size) > width:
@@ -84,7 +85,7 @@ def _own_letters() -> frozenset[int]:
     folder = Path(str(files("kmeans_gui.assets"))) / "fonts"
     for name, weight in (("SemiBold", BOLD), ("Regular", REGULAR)):
         path = str(min(folder.glob(f"{FAMILY}-{name}.?tf"), key=lambda each: each.suffix != ".ttf"))
-        fontManager.ttflist.insert(0, FontEntry(path, FAMILY, weight=weight, size="scalable"))
+        fontManager.ttflist.insert(0, FontEntry(path, name=FAMILY, weight=weight, size="scalable"))
     return frozenset(font_manager.get_font(path).get_charmap())
 
 

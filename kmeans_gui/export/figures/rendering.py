@@ -9,7 +9,6 @@ from typing import Any
 import matplotlib
 from matplotlib.artist import Artist
 from matplotlib.backend_bases import RendererBase
-from matplotlib.backends.backend_agg import RendererAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
@@ -17,7 +16,7 @@ from kmeans_gui.document.compiling import RASTER, ensure_compiled
 from kmeans_gui.export.figures.box import Box
 from kmeans_gui.export.figures.catalogue import PLOTS
 from kmeans_gui.export.figures.page import Page
-from kmeans_gui.export.figures.sheet import Layer, Sheet
+from kmeans_gui.export.figures.sheet import Layer, Sheet, pixel_surface
 from kmeans_gui.export.figures.subject import Subject
 from kmeans_gui.progress import Progress
 
@@ -41,7 +40,7 @@ _in_use = threading.RLock()
 @contextmanager
 def drawing(also: dict[str, Any] | None = None) -> Iterator[None]:
     """One thread at a time. Unlike `rc_context`, it puts back only the settings that it changed."""
-    settings = SETTINGS | (also or {})
+    settings: dict[Any, Any] = SETTINGS | (also or {})
     with _in_use:
         before = {name: matplotlib.rcParams[name] for name in settings}
         matplotlib.rcParams.update(settings)
@@ -67,10 +66,9 @@ class Canvas:
     def __init__(self, page: Page) -> None:
         if page.excess:
             raise ValueError(page.excess)
-        self._size = across, down = page.pixels
-        self._renderer = RendererAgg(across, down, page.dpi)
-        figure = Figure((across / page.dpi, down / page.dpi), page.dpi)
-        self._sheet = Sheet(figure, self._renderer, page)
+        self._size = page.pixels
+        self._figure, self._renderer = pixel_surface(page.pixels, page.dpi)
+        self._sheet = Sheet(self._figure, self._renderer, page)
 
     def drawn(self, layers: list[Layer]) -> Image.Image:
         """Good until the next call, which draws on the same memory."""
@@ -78,7 +76,7 @@ class Canvas:
         with drawing():
             for layer in layers:
                 layer.paint(self._sheet)
-        pixels: Any = self._renderer.buffer_rgba()
+        pixels = self._renderer.buffer_rgba()
         return Image.frombuffer("RGBA", self._size, pixels, "raw", "RGBA", 0, 1)
 
 
@@ -101,9 +99,8 @@ class Drawing(Artist):
         self._layers, self._page = layers, page
         self.letters: set[str] = set()  # those written, once it is saved
         is_opaque = page.background != "transparent"
-        self.whole = Figure(
-            page.inches, facecolor=page.look.paper, frameon=is_opaque, layout="none"
-        )
+        self.whole = Figure(page.inches, facecolor=page.look.paper, frameon=is_opaque)
+        self.whole.set_layout_engine("none")
         self.whole.add_artist(self)
 
     def draw(self, renderer: RendererBase) -> None:

@@ -36,6 +36,12 @@ def faded(colour: Colour, opacity: float) -> Colour:
     return to_rgba(colour, opacity)
 
 
+def pixel_surface(size: tuple[int, int], dpi: float) -> tuple[Figure, Any]:
+    """A figure of exactly so many pixels, and the renderer that holds them."""
+    renderer = RendererAgg(*size, dpi)  # type: ignore[no-untyped-call]
+    return Figure((size[0] / dpi, size[1] / dpi), dpi), renderer
+
+
 class Sheet:
     def __init__(
         self,
@@ -169,8 +175,7 @@ class Sheet:
 
         def make(size: tuple[int, int]) -> Image.Image:
             dpi = size[0] / box.width * self._page.units_per_inch
-            renderer = RendererAgg(*size, dpi)
-            figure = Figure((size[0] / dpi, size[1] / dpi), dpi)
+            figure, renderer = pixel_surface(size, dpi)
             paint(Sheet(figure, renderer, self._page, (box.left, box.top)))
             return Image.fromarray(np.array(renderer.buffer_rgba()))
 

@@ -27,8 +27,8 @@ def paint_under(sheet: Sheet, view: View, scene: Scene) -> None:
 def paint_over(sheet: Sheet, view: View, scene: Scene, k: int) -> None:
     """Magnets are sized for all `k` of them, so that they do not shrink as they go down."""
     area, magnets = view.area, view.at(scene.magnets)
-    radius = magnet_radius(k, len(scene.projection.xy), min(area.width, area.height))
-    radius *= max(fineness(view), 0.8)
+    room = min(area.width, area.height)
+    radius = magnet_radius(k, len(scene.projection.xy), room) * max(fineness(view), 0.8)
     with sheet.clipped(area):
         _directions(sheet, view, scene)
         _rings(sheet, view, scene)
@@ -37,7 +37,8 @@ def paint_over(sheet: Sheet, view: View, scene: Scene, k: int) -> None:
         if measure := scene.measure:
             sheet.lines([view.at(measure.path)], scene.legend[measure.magnet].colour, 2.4)
         for index in np.flatnonzero(area.padded(-radius).holds(magnets)):
-            paint_magnet(sheet, scene.legend[index], *magnets[index], radius)
+            x, y = magnets[index]
+            paint_magnet(sheet, scene.legend[index], x, y, radius)
         if measure:
             path = view.at(measure.path)
             along = np.r_[0, np.cumsum(np.hypot(*np.diff(path, axis=0).T))]

@@ -17,7 +17,7 @@ def scene_layers(run: RunFrame, box: Box, zoom: Bounds | None) -> list[Layer]:
     scene, area = run.scene, box
     margin = min(MARGIN, min(box.width, box.height) / 18)
     across, up = scene.projection.axes
-    # The ticks depend on the room, and the room on the ticks' width. It only shrinks, so it settles.
+    # The ticks depend on the room, and the room on their width. It only shrinks, so it settles.
     while True:
         view = View.fitting(area, zoom or scene.projection.bounds, 0 if zoom else margin)
         left, bottom, right, top = view.bounds
