@@ -30,9 +30,8 @@ def plain(text: str) -> str:
 
 
 def font_for(text: str, size: float, bold: bool = False) -> FontProperties:
-    others = [
-        _fallback(letter) for letter in dict.fromkeys(text) if ord(letter) not in _own_letters()
-    ]
+    own = _own_letters()
+    others = [_fallback(letter) for letter in dict.fromkeys(text) if ord(letter) not in own]
     families = [FAMILY, *dict.fromkeys(filter(None, others))]
     # Few fonts of other scripts have our bold.
     return FontProperties(families, weight=BOLD if bold and not others else REGULAR, size=size)
