@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from kmeans_gui.export.figures.catalogue import roomy
 from kmeans_gui.export.figures.formats import format_of
 from kmeans_gui.export.figures.page import PRESETS, Page
 from kmeans_gui.export.figures.subject import Subject
@@ -44,5 +45,5 @@ def write_figure(
     """Any of `catalogue.PLOTS`, as any of `formats.FORMATS`: by default the extension's."""
     write = format_of(path, named=kind).writer()
     with atomic(path) as file:
-        write(file, subject, plot, page, progress)
+        write(file, subject, plot, roomy(page, subject, plot), progress)
         progress("Saving", 1)  # the last chance to cancel

@@ -29,6 +29,11 @@ class Box:
     def centre(self) -> tuple[float, float]:
         return self.left + self.width / 2, self.top + self.height / 2
 
+    @property
+    def is_wide(self) -> bool:
+        """Whether two plots suit it better side by side than one above the other."""
+        return self.width >= 1.25 * self.height
+
     def inset(self, left: float = 0, top: float = 0, right: float = 0, bottom: float = 0) -> "Box":
         width, height = max(self.width - left - right, 1), max(self.height - top - bottom, 1)
         return Box(self.left + left, self.top + top, width, height)

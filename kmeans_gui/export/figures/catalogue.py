@@ -3,7 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from kmeans_gui.export.figures.page import Page
 from kmeans_gui.export.figures.subject import Subject
+
+# The least room for each, in square units.
+FIRST_PLOT, COST_BESIDE, FURTHER_PLOT, NARRATION = 97_000, 60_000, 40_000, 70_000
 
 
 @dataclass(frozen=True)
@@ -49,3 +53,11 @@ PLOTS = {
 
 def offered(subject: Subject) -> dict[str, Plot]:
     return {name: plot for name, plot in PLOTS.items() if plot.is_offered(subject)}
+
+
+def roomy(page: Page, subject: Subject, plot: str) -> Page:
+    """The page, with text small enough that it does not squeeze out the plots."""
+    area = FIRST_PLOT + COST_BESIDE * (plot == "both") + NARRATION * page.is_narrated
+    if plot in ("both", "clusters"):
+        area += FURTHER_PLOT * (len(subject.shown.runs) - 1 + _has_picture(subject))
+    return page.holding(area)

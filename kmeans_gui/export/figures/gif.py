@@ -36,7 +36,9 @@ def write_gif(file: BinaryIO, subject: Subject, plot: str, page: Page, progress:
         indices = palette.indices(camera.picture(shot))
         change = Image.fromarray(indices * (indices != before))
         area = change.getbbox() or (0, 0, 1, 1)
-        how = {"duration": duration, "transparency": UNCHANGED, "disposal": LEAVE_IN_PLACE}
+        how = {"duration": duration, "disposal": LEAVE_IN_PLACE}
+        if before.any():  # declared in the first frame, it would mark the whole film as see-through
+            how["transparency"] = UNCHANGED
         file.writelines(GifImagePlugin.getdata(change.crop(area), area[:2], **how))
         before = indices
     file.write(TRAILER)

@@ -1,6 +1,9 @@
 """Finds a font for every letter, and fits text to a width."""
 
+import logging
 import threading
+import warnings
+from bisect import bisect
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
@@ -17,8 +20,12 @@ from kmeans_gui.export.figures.page import TEXT
 FAMILY = "Inter"
 REGULAR, BOLD = 400, 600
 LONGEST_TEXT = 600  # letters, which is more than any page has room for on a line
+ROUNDING = 0.01
+NO_FONT = "No installed font has the letter %s, so it is drawn as a box. Install one that has."
 _fallbacks: dict[str, str | None] = {}  # a family for each letter that ours lacks
 _searching = threading.Lock()
+# matplotlib would warn of each missing letter each time. `_fallback` says so once.
+warnings.filterwarnings("ignore", r"Glyph \d+ .* missing from font", module=__package__)
 
 
 def plain(text: str) -> str:
@@ -52,30 +59,28 @@ def width_of(text: str, size: float = TEXT, bold: bool = False) -> float:
 
 def elided(text: str, width: float, size: float = TEXT, bold: bool = False) -> str:
     text = plain(text)
-    if width_of(text, size, bold) <= width + 0.01:
+    if width_of(text, size, bold) <= width + ROUNDING:
         return text
-    fits, too_long = 0, len(text)
-    while too_long - fits > 1:
-        middle = (fits + too_long) // 2
-        if width_of(text[:middle] + "…", size, bold) <= width:
-            fits = middle
-        else:
-            too_long = middle
-    return text[:fits].rstrip() + "…"
+    return (
+        text[: _letters_within(text, width - width_of("…", size, bold), size, bold)].rstrip() + "…"
+    )
 
 
 def wrapped(text: str, width: float, size: float = TEXT, most: int = 6) -> tuple[str, ...]:
+    """Broken between words, unless that would waste most of a line. The last line is elided."""
     lines: list[str] = []
-    words = plain(text).split()
-    while words:
-        count = len(words)
-        if len(lines) < most - 1 and width_of(" ".join(words), size) > width:
-            count = 1
-            while count < len(words) and width_of(" ".join(words[: count + 1]), size) <= width:
-                count += 1
-        lines.append(elided(" ".join(words[:count]), width, size))
-        words = words[count:]
-    return tuple(lines)
+    rest = plain(text)
+    while len(lines) < most - 1 and width_of(rest, size) > width + ROUNDING:
+        end = max(1, _letters_within(rest, width, size))
+        seam = max(rest.rfind(" ", 0, end + 1), *(rest.rfind(each, 0, end) + 1 for each in "_/"))
+        lines.append(rest[: seam if seam > end / 3 else end].rstrip())
+        rest = rest[len(lines[-1]) :].lstrip()
+    return (*lines, elided(rest, width, size)) if rest else tuple(lines)
+
+
+def _letters_within(text: str, width: float, size: float, bold: bool = False) -> int:
+    ends = range(1, len(text) + 1)
+    return bisect(ends, width, key=lambda end: width_of(text[:end], size, bold))
 
 
 @cache
@@ -92,7 +97,10 @@ def _fallback(letter: str) -> str | None:
     with _searching:
         if letter not in _fallbacks:
             found = (family for family in _families() if _can_draw(family, letter))
-            _fallbacks[letter] = next(found, None)
+            family = next(found, None)
+            if family is None and all(_fallbacks.values()):
+                logging.getLogger(__name__).warning(NO_FONT, letter)
+            _fallbacks[letter] = family
         return _fallbacks[letter]
 
 

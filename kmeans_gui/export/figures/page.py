@@ -26,7 +26,10 @@ class Look:
 
 LIGHT = Look("#FFFFFF", "#F5F6F8", "#E3E6EB", "#CDD2DB", "#1B1F27", "#5C687B", "#1F5FD6", 22 / 255)
 DARK = Look("#1B1F26", "#232831", "#2B313B", "#414957", "#E8EBF0", "#9DA8B9", "#5B92F5", 34 / 255)
-BACKGROUNDS = {"light": "Light", "dark": "Dark", "transparent": "Transparent"}
+# Its greys are see-through, so that they suit whatever lies behind.
+CLEAR = replace(LIGHT, wash="#1B2F570B", line="#1B2F571F", outline="#1B2F5738")
+LOOKS = {"light": LIGHT, "dark": DARK, "transparent": CLEAR}
+BACKGROUNDS = {name: name.capitalize() for name in LOOKS}
 
 
 @dataclass(frozen=True)
@@ -40,7 +43,7 @@ class Page:
 
     @property
     def look(self) -> Look:
-        return DARK if self.background == "dark" else LIGHT
+        return LOOKS[self.background]
 
     @property
     def inches(self) -> tuple[float, float]:
@@ -63,6 +66,12 @@ class Page:
         if across * down <= MOST_PIXELS:
             return ""
         return f"{across:,} × {down:,} pixels is too many. Lower the size or the resolution."
+
+    def holding(self, area: float) -> "Page":
+        """With smaller text, if that is what it takes to have so many square units."""
+        across, down = self.inches
+        largest = POINTS_PER_INCH * TEXT * (across * down / area) ** 0.5
+        return replace(self, text_size=min(self.text_size, largest))
 
     def within(self, across: int, down: int) -> "Page":
         """The same layout, at the resolution that just fits so many pixels."""

@@ -150,6 +150,13 @@ class Sheet:
             )
             self._draw(label)
 
+    def paragraph(
+        self, lines: Sequence[str], x: float, y: float, size: float = TEXT, align: Align = "left"
+    ) -> None:
+        """`y` is the middle of all the lines."""
+        for index, line in enumerate(lines):
+            self.text(line, x, y + (index - (len(lines) - 1) / 2) * 1.2 * size, None, size, align)
+
     def picture(self, box: Box, make: Callable[[tuple[int, int]], Image.Image]) -> None:
         """`make` is told how many pixels the box has, and may give a picture of any other size."""
         area, transform = self._on_canvas(box), None

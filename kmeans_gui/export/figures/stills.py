@@ -15,7 +15,7 @@ from kmeans_gui.progress import Progress
 CREATOR = "K-Means Magnets"
 TRUETYPE, TYPE_3 = 42, 3
 # For a reader without our typeface. They are narrower, so nothing runs off the page.
-STAND_INS = "'Helvetica Neue', Arial, 'Liberation Sans', sans-serif"
+STAND_INS = "Helvetica, Arial, sans-serif"
 
 
 def write_png(file: BinaryIO, subject: Subject, plot: str, page: Page, progress: Progress) -> None:

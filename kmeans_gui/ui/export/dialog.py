@@ -135,11 +135,11 @@ class ExportDialog(QDialog):
         chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         chooser.setDefaultSuffix(kind.suffix)
         chooser.selectFile(name + kind.suffix)
-        chooser.fileSelected.connect(lambda name: self._write(Path(name)))
+        chooser.fileSelected.connect(lambda name: self.write(Path(name)))
         chooser.finished.connect(chooser.deleteLater)
         chooser.open()
 
-    def _write(self, path: Path) -> None:
+    def write(self, path: Path) -> None:
         work = partial(_write, self.subject, self.form.order, path, self._inputs)
         self._lane.submit(work, partial(self._finish, path))
         self._show_state()

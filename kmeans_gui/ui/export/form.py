@@ -55,13 +55,13 @@ class ExportForm(QWidget):
                 gap=16,
             )
         )
-        self._plot.activated.connect(lambda: self._change(plot=self._plot.currentData()))
-        self._kind.activated.connect(lambda: self._change(kind=self._kind.currentData()))
+        self._plot.activated.connect(lambda: self.choose(plot=self._plot.currentData()))
+        self._kind.activated.connect(lambda: self.choose(kind=self._kind.currentData()))
         self._preset.activated.connect(self._choose_preset)
         self._background.chosen.connect(lambda choice: self._change_page(background=choice))
         self._narrated.clicked.connect(lambda is_on: self._change_page(is_narrated=is_on))
         self.order = order
-        self._change(plot=order.plot if order.plot in self._plots else next(iter(self._plots)))
+        self.choose(plot=order.plot if order.plot in self._plots else next(iter(self._plots)))
 
     def _number(self, name: str) -> Number:
         title, unit, least, most = NUMBERS[name]
@@ -72,12 +72,12 @@ class ExportForm(QWidget):
 
     def _choose_preset(self) -> None:
         if preset := PRESETS.get(self._preset.currentData()):
-            self._change(page=replace(preset.page, background=self.order.page.background))
+            self.choose(page=replace(preset.page, background=self.order.page.background))
 
     def _change_page(self, **changes: object) -> None:
-        self._change(page=replace(self.order.page, **changes))  # type: ignore[arg-type]
+        self.choose(page=replace(self.order.page, **changes))  # type: ignore[arg-type]
 
-    def _change(self, **changes: object) -> None:
+    def choose(self, **changes: object) -> None:
         before, order = self.order, replace(self.order, **changes)  # type: ignore[arg-type]
         can_move = self._has_run and PLOTS[order.plot].follows_run
         barred = [name for name, kind in FORMATS.items() if kind.is_animated and not can_move]

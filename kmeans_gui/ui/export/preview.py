@@ -6,6 +6,7 @@ from PySide6.QtCore import QMargins, QPoint, QRect, Qt
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QWidget
 
+from kmeans_gui.export.figures.catalogue import roomy
 from kmeans_gui.export.figures.page import MM_PER_INCH, Page
 from kmeans_gui.export.figures.subject import Subject
 from kmeans_gui.progress import Progress
@@ -20,7 +21,7 @@ def image_of(subject: Subject, plot: str, page: Page, progress: Progress) -> QIm
     """For a worker thread, which is also where matplotlib is first imported."""
     from kmeans_gui.export.figures.rendering import picture_of
 
-    picture = picture_of(subject, plot, page, progress).convert("RGBA")
+    picture = picture_of(subject, plot, roomy(page, subject, plot), progress).convert("RGBA")
     pixels = picture.tobytes()
     image = QImage(pixels, *picture.size, QImage.Format.Format_RGBA8888).copy()
     per_metre = round(1000 * page.dpi / MM_PER_INCH)

@@ -7,7 +7,7 @@ import numpy as np
 
 from kmeans_gui.document.legend import Legend
 from kmeans_gui.export.figures.box import Box
-from kmeans_gui.export.figures.lettering import width_of
+from kmeans_gui.export.figures.lettering import width_of, wrapped
 from kmeans_gui.export.figures.plots.axes import Scale, paint_axes, plot_area
 from kmeans_gui.export.figures.plots.keys import DOT_ROOM, ROW, SIZE, Entry, numbered, paint_entry
 from kmeans_gui.export.figures.sheet import Sheet, faded
@@ -43,7 +43,10 @@ class Bands:
         for index, band in enumerate(self.boxes(area)):
             key, y = self.legend[index], band.centre[1]
             if y - last >= LINE:
-                cell, last = Box(box.left, y - ROW / 2, area.left - box.left - 8, ROW), y
+                width, most = area.left - box.left - 8, max(1, int(band.height // (LINE + 2)))
+                count = len(wrapped(numbered(key), width - DOT_ROOM, SIZE, most))
+                cell = Box(box.left, y - (ROW + (count - 1) * LINE) / 2, width, count * ROW)
+                last = y
                 paint_entry(sheet, cell, Entry(numbered(key), key.colour))
                 if self.figures:
                     sheet.text(self.figures[index], box.right, y, sheet.look.muted, SIZE, "right")

@@ -16,8 +16,7 @@ LEAST_DOT_GAP = 8
 def cost_layers(chart: Chart, whole: Chart, box: Box, title: str = "") -> list[Layer]:
     """As much of the whole chart as `chart` has reached, on the whole one's scales."""
     last, up = whole.last_iteration, Scale.of(title, whole.drawn()[1], LOW, HIGH, has_grid=True)
-    if box.height < 130:
-        up = Scale(title, up.ticks[:: 1 + len(up.ticks) // 4], has_grid=True)
+    up = up.thinned(box.height)
     area = plot_area(box, "Iteration", up)
     margin = last * 9 / max(area.width - 18, 1)
     ticks = round_ticks(0, last, area.width / 36, least=1)

@@ -12,7 +12,7 @@ TITLE_ROOM, STORY_LINE, SMALL_LINE, CAPTION_ROOM = 26, 19, 15, 38
 WIDEST_STORY = "some points changed " * 8
 
 
-def heading(box: Box, title: str, story: str, is_steady: bool = False) -> tuple[Layer, Box]:
+def _heading(box: Box, title: str, story: str, is_steady: bool) -> tuple[Layer, Box]:
     """The layer, and the room that is left beneath it."""
     most = max(1, int(box.height / 4 // STORY_LINE))
     if is_steady:
@@ -22,7 +22,7 @@ def heading(box: Box, title: str, story: str, is_steady: bool = False) -> tuple[
     return Layer(_paint_heading, box, title, lines), box.inset(top=height + 10)
 
 
-def footnote(box: Box, text: str) -> tuple[Layer, Box]:
+def _footnote(box: Box, text: str) -> tuple[Layer, Box]:
     """The layer, and the room that is left above it."""
     lines = wrapped(text, box.width, SMALL, 3)
     rest, strip = box.over(SMALL_LINE * len(lines), 8)
@@ -30,13 +30,16 @@ def footnote(box: Box, text: str) -> tuple[Layer, Box]:
 
 
 def framed(
-    box: Box, is_narrated: bool, title: str, story: str, note: str
+    box: Box, is_narrated: bool, title: str, story: str, note: str, is_steady: bool = False
 ) -> tuple[list[Layer], Box]:
-    """A heading if one is wanted, a note that the plot must not be read without, and the rest."""
-    below, box = footnote(box, note)
+    """A heading if one is wanted, a note that the plot must not be read without, and the rest.
+
+    A steady heading takes the same room whatever its story, as in an animation.
+    """
+    below, box = _footnote(box, note)
     if not is_narrated:
         return [below], box
-    above, box = heading(box, title, story)
+    above, box = _heading(box, title, story, is_steady)
     return [above, below], box
 
 

@@ -11,11 +11,11 @@ from kmeans_gui.document.colours import palette
 from kmeans_gui.document.frame import RunFrame
 from kmeans_gui.document.legend import Key
 from kmeans_gui.export.figures.box import Box
-from kmeans_gui.export.figures.lettering import elided, width_of
+from kmeans_gui.export.figures.lettering import ROUNDING, elided, width_of, wrapped
 from kmeans_gui.export.figures.shapes import OUTLINES
 from kmeans_gui.export.figures.sheet import Sheet
 
-ROW, GAP, SIZE = 19, 16, 11.5
+ROW, LINE, GAP, SIZE = 19, 14.5, 16, 11.5
 DOT_ROOM, LINE_ROOM, RAMP_WIDTH, NARROWEST = 15, 26, 150, 110
 
 
@@ -40,49 +40,52 @@ class Keys:
     detail_title: str = ""
     ramp: tuple[str, ...] = ()
     ends: tuple[str, str] = ("", "")
+    pitch: float = 0  # the least room for an entry, which keeps an animation's legend still
 
     def height(self, width: float, most: float) -> float:
-        if not (self.entries or self.ramp):
+        if not (self.entries or self.title):
             return 0
-        if self._fits_a_line(width):
+        if self.fits_a_line(width):
             return ROW
-        rows = self._head_rows + self._grid(width, most)[0] * self._entry_rows(width)
+        rows = self.head_rows + self.grid(width, most)[0] * self.entry_rows(width, most)
         return ROW * rows
 
+    def fits(self, width: float, most: float) -> bool:
+        """Whether no entry is left out."""
+        return self.fits_a_line(width) or math.prod(self.grid(width, most)) >= len(self.entries)
+
     @property
-    def _head_rows(self) -> int:
+    def head_rows(self) -> int:
         return bool(self.title) + bool(self.ramp)
 
-    @property
-    def _is_detailed(self) -> bool:
-        return any(entry.detail for entry in self.entries)
+    def entry_rows(self, width: float, height: float) -> int:
+        """Two where one is too narrow, and all the entries would still fit."""
+        needed = ROW * (self.head_rows + 2 * len(self.entries))
+        return 1 + (self.widest() > width and needed <= height + ROUNDING)
 
-    def _entry_rows(self, width: float) -> int:
-        """A curve's outcome goes under its name where the two would not fit side by side."""
-        return 1 + (self._is_detailed and not self.detail_title and self._widest() > width)
-
-    def _widths(self) -> list[float]:
+    def widths(self) -> list[float]:
         return [
             entry.indent + width_of(entry.label, SIZE) + _after(entry.detail)
             for entry in self.entries
         ]
 
-    def _widest(self) -> float:
-        return max(self._widths(), default=1)
+    def widest(self) -> float:
+        return max([1, self.pitch, *self.widths()])
 
-    def _ramp_width(self) -> float:
+    def ramp_width(self) -> float:
         return (RAMP_WIDTH + sum(width_of(end, SIZE) + 6 for end in self.ends) + GAP) * bool(
             self.ramp
         )
 
-    def _fits_a_line(self, width: float) -> bool:
-        needed = _after(self.title, True) + self._ramp_width() + sum(self._widths())
+    def fits_a_line(self, width: float) -> bool:
+        needed = _after(self.title, True) + self.ramp_width() + sum(self.widths())
         return not self.detail_title and needed + GAP * (len(self.entries) - 1) <= width
 
-    def _grid(self, width: float, height: float) -> tuple[int, int]:
+    def grid(self, width: float, height: float) -> tuple[int, int]:
         """Rows and columns. Long names are cut short before any entry is left out."""
-        count, widest = len(self.entries), self._widest()
-        most_rows = max(1, int((height + 0.01) // ROW - self._head_rows) // self._entry_rows(width))
+        count, widest = len(self.entries), self.widest()
+        free = int((height + ROUNDING) // ROW - self.head_rows)
+        most_rows = max(1, free // self.entry_rows(width, height))
         roomy, tight = (max(1, int((width + GAP) // (each + GAP))) for each in (widest, NARROWEST))
         needed = math.ceil(count / most_rows)
         columns = 1 if self.detail_title else max(roomy, min(needed, tight))
@@ -91,28 +94,27 @@ class Keys:
 
 def paint_keys(sheet: Sheet, box: Box, keys: Keys) -> None:
     muted, x, y = sheet.look.muted, box.left, box.top + ROW / 2
-    if not (keys.entries or keys.ramp):
-        return
     title = elided(keys.title, box.width - _after(keys.detail_title), SIZE, True)
     sheet.text(title, x, y, muted, SIZE, bold=True)
     sheet.text(keys.detail_title, box.right, y, muted, SIZE, "right")
-    if keys._fits_a_line(box.width):
+    if keys.fits_a_line(box.width):
         x += _after(title, True)
-        _paint_ramp(sheet, Box(x, box.top, keys._ramp_width() - GAP, ROW), keys)
-        x += keys._ramp_width()
-        for entry, width in zip(keys.entries, keys._widths(), strict=True):
+        _paint_ramp(sheet, Box(x, box.top, keys.ramp_width() - GAP, ROW), keys)
+        x += keys.ramp_width()
+        for entry, width in zip(keys.entries, keys.widths(), strict=True):
             paint_entry(sheet, Box(x, box.top, width, ROW), entry)
             x += width + GAP
         return
-    _paint_ramp(sheet, Box(x, box.top + ROW, min(box.width, keys._ramp_width()), ROW), keys)
-    (rows, columns), height = keys._grid(box.width, box.height), ROW * keys._entry_rows(box.width)
+    _paint_ramp(sheet, Box(x, box.top + ROW, min(box.width, keys.ramp_width()), ROW), keys)
+    rows, columns = keys.grid(box.width, box.height)
+    height = ROW * keys.entry_rows(box.width, box.height)
     pitch = (box.width + GAP) / columns
-    pitch = pitch if keys.detail_title else min(pitch, keys._widest() + 1.5 * GAP)
+    pitch = pitch if keys.detail_title else min(pitch, keys.widest() + 1.5 * GAP)
     shown = len(keys.entries) if len(keys.entries) <= rows * columns else rows * columns - 1
     for index, entry in enumerate(keys.entries[: shown + 1]):
         row, column = divmod(index, columns)
         cell = Box(
-            x + column * pitch, box.top + ROW * keys._head_rows + row * height, pitch - GAP, height
+            x + column * pitch, box.top + ROW * keys.head_rows + row * height, pitch - GAP, height
         )
         if index < shown:
             paint_entry(sheet, cell, entry)
@@ -138,12 +140,19 @@ def cluster_keys(run: RunFrame, with_sizes: bool = False) -> Keys:
         )
         for index, key in enumerate(scene.legend)
     ]
-    return Keys(tuple(entries), "Cluster", "Points" * with_sizes)
+    return Keys(
+        tuple(entries), "Cluster" * bool(entries), "Points" * (with_sizes and bool(entries))
+    )
 
 
-def curve_keys(chart: Chart) -> Keys:
+def curve_keys(chart: Chart, with_outcomes: bool) -> Keys:
     entries = tuple(
-        Entry(curve.label, curve.colour, "dashes" if curve.is_pinned else "line", curve.outcome)
+        Entry(
+            curve.label,
+            curve.colour,
+            "dashes" if curve.is_pinned else "line",
+            curve.outcome * with_outcomes,
+        )
         for curve in chart.curves
     )
     return Keys(entries if len(entries) > 1 else ())
@@ -164,13 +173,17 @@ def paint_entry(sheet: Sheet, cell: Box, entry: Entry) -> None:
     else:
         is_dashed = entry.mark == "dashes"
         sheet.lines([[(x, y), (x + 19, y)]], entry.colour, 2 - 0.5 * is_dashed, is_dashed)
-    room = cell.width - entry.indent - (0 if is_tall else _after(entry.detail))
-    sheet.text(elided(entry.label, room, SIZE), x + entry.indent, y, size=SIZE)
-    if is_tall:
-        detail = elided(entry.detail, room, SIZE)
-        sheet.text(detail, x + entry.indent, y + ROW - 4, sheet.look.muted, SIZE)
-    else:
-        sheet.text(entry.detail, cell.right, y, sheet.look.muted, SIZE, "right")
+    x, room, muted = x + entry.indent, cell.width - entry.indent, sheet.look.muted
+    if (
+        is_tall and entry.detail and isinstance(entry.mark, str)
+    ):  # a curve's outcome goes under its name
+        sheet.text(elided(entry.label, room, SIZE), x, y, size=SIZE)
+        sheet.text(elided(entry.detail, room, SIZE), x, y + LINE, muted, SIZE)
+        return
+    lines = wrapped(entry.label, room - _after(entry.detail), SIZE, round(cell.height / ROW))
+    for index, line in enumerate(lines):
+        sheet.text(line, x, y + index * LINE, size=SIZE)
+    sheet.text(entry.detail, cell.right, y, muted, SIZE, "right")
 
 
 def _paint_ramp(sheet: Sheet, box: Box, keys: Keys) -> None:

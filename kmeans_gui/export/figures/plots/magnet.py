@@ -1,16 +1,22 @@
 """The picture of a magnet: a horseshoe on a disc, with its number."""
 
+import math
+
 from matplotlib.path import Path
 from matplotlib.transforms import Affine2D
 
+from kmeans_gui.data.table import Floats
 from kmeans_gui.document.legend import Key
-from kmeans_gui.document.sizes import LARGEST_MAGNET
+from kmeans_gui.document.sizes import LARGEST_MAGNET, magnet_radius
 from kmeans_gui.export.figures.box import Box
 from kmeans_gui.export.figures.lettering import width_of
 from kmeans_gui.export.figures.page import LIGHT
+from kmeans_gui.export.figures.plots.points import fineness
 from kmeans_gui.export.figures.shapes import rounded
 from kmeans_gui.export.figures.sheet import Sheet, faded
 
+MOST_COVER = 0.08  # the share of a plot that magnets may hide
+SMALLEST_NUMBERED = 6.5
 # As drawn on the largest disc.
 _BEND = Path.arc(0, 180).transformed(Affine2D().scale(7).translate(0, 2.5))
 _HORSESHOE = Path(
@@ -22,7 +28,27 @@ _DISC = Path.circle((0, 0), LARGEST_MAGNET)
 _SHADOW = Path.circle((0, 1.5), LARGEST_MAGNET + 2)
 
 
-def paint_magnet(sheet: Sheet, key: Key, x: float, y: float, radius: float) -> None:
+def radius_on(area: Box, k: int, points: int) -> float:
+    usual = magnet_radius(k, points, min(area.width, area.height)) * max(fineness(area), 0.8)
+    largest = math.sqrt(MOST_COVER * area.width * area.height / (math.pi * max(k, 1)))
+    return max(2, min(usual, largest))
+
+
+def paint_magnets(sheet: Sheet, keys: list[Key], places: Floats, radius: float) -> None:
+    """Those too small for their numbers to be read are only ringed dots."""
+    if radius >= SMALLEST_NUMBERED:
+        for key, (x, y) in zip(keys, places.tolist(), strict=True):
+            _paint_magnet(sheet, key, x, y, radius)
+    else:
+        paint_ringed_dots(sheet, keys, places, min(radius, 4))
+
+
+def paint_ringed_dots(sheet: Sheet, keys: list[Key], places: Floats, radius: float) -> None:
+    sheet.dots(places, 2 * radius, LIGHT.paper, LIGHT.text, min(1, radius / 4))
+    sheet.dots(places, 1.25 * radius, [key.colour for key in keys])
+
+
+def _paint_magnet(sheet: Sheet, key: Key, x: float, y: float, radius: float) -> None:
     scale = radius / LARGEST_MAGNET
     place = Affine2D().scale(scale).translate(x, y)
     sheet.shape(_SHADOW.transformed(place), faded("#000000", 0.13))

@@ -4,16 +4,17 @@ import numpy as np
 from matplotlib.transforms import Bbox
 
 from kmeans_gui.document.scene import Scene
-from kmeans_gui.document.sizes import dot_diameter, magnet_radius
+from kmeans_gui.document.sizes import dot_diameter
 from kmeans_gui.export.figures.box import Box
 from kmeans_gui.export.figures.lettering import elided, width_of
-from kmeans_gui.export.figures.plots.magnet import paint_magnet
+from kmeans_gui.export.figures.plots.magnet import paint_magnets
 from kmeans_gui.export.figures.plots.points import fineness
 from kmeans_gui.export.figures.plots.view import View
 from kmeans_gui.export.figures.shapes import polygon
 from kmeans_gui.export.figures.sheet import Sheet, faded
 
 MOST_TRAIL_STOPS = 120  # past this only the lines are drawn
+NAMED_FINENESS = 0.7  # on a smaller plot, names would hide too many points
 TAG, TAG_HEIGHT, WIDEST_TAG = 11, 18, 170
 
 
@@ -24,11 +25,9 @@ def paint_under(sheet: Sheet, view: View, scene: Scene) -> None:
     sheet.box(view.area, None, sheet.look.line)
 
 
-def paint_over(sheet: Sheet, view: View, scene: Scene, k: int) -> None:
-    """Magnets are sized for all `k` of them, so that they do not shrink as they go down."""
+def paint_over(sheet: Sheet, view: View, scene: Scene, radius: float) -> None:
     area, magnets = view.area, view.at(scene.magnets)
-    room = min(area.width, area.height)
-    radius = magnet_radius(k, len(scene.projection.xy), room) * max(fineness(view), 0.8)
+    seen = np.flatnonzero(area.padded(-radius).holds(magnets))
     with sheet.clipped(area):
         _directions(sheet, view, scene)
         _rings(sheet, view, scene)
@@ -36,16 +35,17 @@ def paint_over(sheet: Sheet, view: View, scene: Scene, k: int) -> None:
         _arrows(sheet, view, scene)
         if measure := scene.measure:
             sheet.lines([view.at(measure.path)], scene.legend[measure.magnet].colour, 2.4)
-        for index in np.flatnonzero(area.padded(-radius).holds(magnets)):
-            x, y = magnets[index]
-            paint_magnet(sheet, scene.legend[index], x, y, radius)
+        paint_magnets(sheet, [scene.legend[index] for index in seen], magnets[seen], radius)
         if measure:
             path = view.at(measure.path)
             along = np.r_[0, np.cumsum(np.hypot(*np.diff(path, axis=0).T))]
             x, y = (float(np.interp(along[-1] / 2, along, side)) for side in path.T)
             box = _tag_box(measure.label, x, y, area)
             _tag(sheet, measure.label, box, scene.legend[measure.magnet].colour)
-        _arrow_names(sheet, view, scene, radius)
+        taken = [Box(x, y, 0, 0).padded(-radius) for x, y in magnets[seen].tolist()]
+        _arrow_names(sheet, view, scene, taken)
+        if fineness(area) >= NAMED_FINENESS:
+            _magnet_names(sheet, view, scene, radius, taken)
 
 
 def _regions(sheet: Sheet, view: View, scene: Scene) -> None:
@@ -82,14 +82,14 @@ def _directions(sheet: Sheet, view: View, scene: Scene) -> None:
 def _rings(sheet: Sheet, view: View, scene: Scene) -> None:
     if scene.inks is not None and len(scene.ringed):
         places = view.at(scene.projection.xy[scene.ringed])
-        seen, size = view.area.holds(places), fineness(view)
+        seen, size = view.area.holds(places), fineness(view.area)
         colours = scene.palette[scene.inks[scene.ringed[seen]], :3] / 255
         diameter = (dot_diameter(len(scene.inks)) + 6) * size
         sheet.dots(places[seen], diameter, edges=colours, width=size)
 
 
 def _trails(sheet: Sheet, view: View, scene: Scene) -> None:
-    look, size = sheet.look, fineness(view)
+    look, size = sheet.look, fineness(view.area)
     is_crowded = sum(map(len, scene.trails)) > MOST_TRAIL_STOPS
     paths = [view.at(np.vstack(each)) for each in zip(scene.trails, scene.magnets, strict=False)]
     sheet.lines(paths, faded(look.text, 0.6), 1 if is_crowded else 1.5 * size)
@@ -109,10 +109,9 @@ def _arrows(sheet: Sheet, view: View, scene: Scene) -> None:
             sheet.shape(polygon([tip, tip + back + side, tip + back - side]), colour)
 
 
-def _arrow_names(sheet: Sheet, view: View, scene: Scene, radius: float) -> None:
+def _arrow_names(sheet: Sheet, view: View, scene: Scene, taken: list[Box]) -> None:
     """Each goes just past its tip, or as near to there as is clear of magnets and other names."""
     origin = view.at((0, 0))[0]
-    taken = [Box(x, y, 0, 0).padded(-radius) for x, y in view.at(scene.magnets).tolist()]
     for name, place in scene.arrows:
         tip, name = view.at(place)[0], elided(name, min(WIDEST_TAG, view.area.width / 3), TAG)
         if not view.area.holds(tip[None])[0]:
@@ -126,6 +125,17 @@ def _arrow_names(sheet: Sheet, view: View, scene: Scene, radius: float) -> None:
         nearest = np.clip(tip, (box.left + 4, box.top), (box.right - 4, box.bottom))
         sheet.lines([(tip, nearest)], faded(sheet.look.muted, 0.6), 0.6)
         _tag(sheet, name, box, sheet.look.outline)
+
+
+def _magnet_names(sheet: Sheet, view: View, scene: Scene, radius: float, taken: list[Box]) -> None:
+    """A name that is long, or would cover another mark, is left to the legend."""
+    places = view.at(scene.magnets)
+    for key, (x, y), is_seen in zip(scene.legend, places, view.area.holds(places), strict=False):
+        if is_seen and 0 < width_of(key.name, TAG) <= WIDEST_TAG:
+            box = _tag_box(key.name, x, y + radius + TAG_HEIGHT / 2 + 3, view.area)
+            if not any(map(box.meets, taken)):
+                taken.append(box)
+                _tag(sheet, key.name, box, key.colour)
 
 
 def _tag_box(text: str, x: float, y: float, area: Box) -> Box:

@@ -3,13 +3,12 @@
 from functools import partial
 
 import numpy as np
-from matplotlib.colors import to_rgba_array
 
 from kmeans_gui.document.matrix import Matrix
 from kmeans_gui.document.sizes import dot_diameter
 from kmeans_gui.export.figures.box import Box
 from kmeans_gui.export.figures.lettering import wrapped
-from kmeans_gui.export.figures.page import LIGHT
+from kmeans_gui.export.figures.plots.magnet import paint_ringed_dots
 from kmeans_gui.export.figures.sheet import Sheet
 
 MOST_VECTOR_DOTS = 12_000  # in all the cells together
@@ -20,7 +19,7 @@ def paint_matrix(sheet: Sheet, box: Box, matrix: Matrix) -> None:
     side = len(matrix.columns)
     order = np.argsort(matrix.palette[matrix.inks, 3], kind="stable")
     points, colours = matrix.points[order], matrix.palette[matrix.inks[order]] / 255
-    fills = to_rgba_array([key.colour for key in matrix.legend[: len(matrix.magnets)]])
+    keys = list(matrix.legend[: len(matrix.magnets)])
     for index, cell in enumerate(box.cells(side, side, 4)):
         up, across = divmod(index, side)
         if up == across:
@@ -37,15 +36,10 @@ def paint_matrix(sheet: Sheet, box: Box, matrix: Matrix) -> None:
             sheet.flattened(cell, dots)
         with sheet.clipped(cell):
             magnets = inner.at(matrix.magnets[:, across], matrix.magnets[:, up])
-            sheet.dots(magnets, 5 + 12 * size, LIGHT.paper, LIGHT.text)
-            sheet.dots(magnets, 2 + 10 * size, fills)
+            paint_ringed_dots(sheet, keys, magnets, 3 + 6 * size)
 
 
 def _paint_name(sheet: Sheet, cell: Box, name: str) -> None:
     sheet.box(cell, sheet.look.wash, radius=3)
     lines = wrapped(name, cell.width - 6, NAME, max(1, int(cell.height // NAME_LINE) - 1))
-    x, y = cell.centre
-    for index, line in enumerate(lines):
-        sheet.text(
-            line, x, y + (index - (len(lines) - 1) / 2) * NAME_LINE, size=NAME, align="center"
-        )
+    sheet.paragraph(lines, *cell.centre, NAME, "center")

@@ -7,6 +7,7 @@ from PIL import Image
 
 from kmeans_gui.document.scene import Scene
 from kmeans_gui.document.sizes import dot_diameter
+from kmeans_gui.export.figures.box import Box
 from kmeans_gui.export.figures.plots.view import View
 from kmeans_gui.export.figures.shapes import CIRCLE, OUTLINES
 from kmeans_gui.export.figures.sheet import Sheet
@@ -24,9 +25,9 @@ class Points:
         return isinstance(other, Points) and self.scene.has_same_points(other.scene)
 
 
-def fineness(view: View) -> float:
+def fineness(area: Box) -> float:
     """Marks shrink on a small plot, which they would otherwise choke."""
-    return float(np.clip(np.sqrt(view.area.width * view.area.height) / ROOMY, 0.5, 1))
+    return float(np.clip(np.sqrt(area.width * area.height) / ROOMY, 0.5, 1))
 
 
 def paint_points(sheet: Sheet, view: View, points: Points) -> None:
@@ -35,7 +36,7 @@ def paint_points(sheet: Sheet, view: View, points: Points) -> None:
         sheet.picture(view.area, lambda size: _raster(scene, view, size))
         return
     places = view.at(scene.projection.xy)
-    diameter = dot_diameter(len(places)) * fineness(view) * (1.25 if scene.shapes else 1)
+    diameter = dot_diameter(len(places)) * fineness(view.area) * (1.25 if scene.shapes else 1)
     inks = np.zeros(len(places), int) if scene.inks is None else scene.inks
     # Faint points go underneath. Those out of view, or with no place, are left out of the file.
     order = np.argsort(scene.palette[inks, 3], kind="stable")
@@ -50,6 +51,6 @@ def paint_points(sheet: Sheet, view: View, points: Points) -> None:
 def _raster(scene: Scene, view: View, size: tuple[int, int]) -> Image.Image:
     from kmeans_gui.document.raster import raster
 
-    density = max(size[0] / view.area.width * fineness(view), 1)
+    density = max(size[0] / view.area.width * fineness(view.area), 1)
     pixels = raster(scene.projection.xy, scene.inks, scene.palette, view.bounds, size, density)
     return Image.frombytes("RGBa", size, pixels.tobytes())

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from kmeans_gui.document.ticks import axis_ticks
 from kmeans_gui.export.figures.box import Box
 from kmeans_gui.export.figures.plots.axes import Scale
 from kmeans_gui.export.figures.plots.bands import Bands
-from kmeans_gui.export.figures.plots.heading import CAPTION_ROOM, caption, footnote, heading
+from kmeans_gui.export.figures.plots.heading import CAPTION_ROOM, caption, framed
 from kmeans_gui.export.figures.plots.keys import ROW, Entry, Keys, paint_keys
 from kmeans_gui.export.figures.plots.table import TableRow, paint_table, rows_that_fit
 from kmeans_gui.export.figures.shapes import polygon
@@ -26,12 +27,10 @@ HEAT_KEYS = Keys((Entry("Above the overall mean", HIGH), Entry("Below", LOW)))
 
 def heat_map(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
     found = subject.result("profiles", Profiles)
-    if is_narrated:
-        story = "Each column's mean in each cluster, in its own units."
-        words, box = heading(box, "What each cluster is", story)
-        yield words
-    columns = found.columns[: rows_that_fit(box.inset(bottom=2 * ROW + 16))]
-    note, box = footnote(box, _left_out(subject, len(columns)))
+    story = "Each column's mean in each cluster, in its own units."
+    frame = partial(framed, box, is_narrated, "What each cluster is", story)
+    columns = found.columns[: rows_that_fit(frame("")[1].inset(bottom=2 * ROW + 16))]
+    words, box = frame(_left_out(subject, len(columns)))
     box, strip = box.over(ROW, 6)
     rows = [
         TableRow(
@@ -43,22 +42,21 @@ def heat_map(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
     ]
     legend = subject.legend(len(found.portraits))
     yield Layer(paint_table, box, "Cluster", legend, rows)
-    yield from (note, Layer(paint_keys, strip, HEAT_KEYS))
+    yield from (*words, Layer(paint_keys, strip, HEAT_KEYS))
 
 
 def distributions(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
     found = subject.result("profiles", Profiles)
     legend = subject.legend(len(found.portraits))
-    if is_narrated:
-        story = "Under each histogram, a line spans the middle half and a ring marks the median."
-        words, box = heading(box, "Each column in each cluster", story)
-        yield words
+    story = "Under each histogram, a line spans the middle half and a ring marks the median."
+    frame = partial(framed, box, is_narrated, "Each column in each cluster", story)
+    box = frame("")[1]
     across = max(1, min(int(box.width // NARROWEST_CELL), len(found.columns)))
     down = max(1, int(box.height // (CAPTION_ROOM + 2 * GAP + LOWEST_BAND * len(legend))))
     columns = found.columns[: across * down]
     down = math.ceil(len(columns) / across)
-    note, box = footnote(box, _left_out(subject, len(columns)))
-    yield note
+    around, box = frame(_left_out(subject, len(columns)))
+    yield from around
     cells = box.cells(down, math.ceil(len(columns) / down), GAP)
     for column, cell in zip(columns, cells, strict=False):
         detail = f"The clusters explain {column.explained:.0%} of its variance"

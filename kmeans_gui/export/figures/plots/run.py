@@ -1,7 +1,7 @@
 """Lays out a frame: its clusters, its cost, or the two together."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PIL import Image
 
@@ -9,22 +9,22 @@ from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.numbers import readable
 from kmeans_gui.document.picture import Picture
 from kmeans_gui.export.figures.box import Box
+from kmeans_gui.export.figures.plots.axes import inside_titles, paint_titles
 from kmeans_gui.export.figures.plots.cost import cost_layers
-from kmeans_gui.export.figures.plots.heading import caption, footnote, heading
-from kmeans_gui.export.figures.plots.keys import ROW, cluster_keys, curve_keys, paint_keys
+from kmeans_gui.export.figures.plots.heading import caption, framed
+from kmeans_gui.export.figures.plots.keys import ROW, Keys, cluster_keys, curve_keys, paint_keys
 from kmeans_gui.export.figures.plots.matrix import paint_matrix
-from kmeans_gui.export.figures.plots.scene import scene_layers
+from kmeans_gui.export.figures.plots.scene import axis_titles, scene_layers
 from kmeans_gui.export.figures.sheet import Layer, Sheet
 from kmeans_gui.export.figures.subject import Subject
 
 GAP = 26
-WIDE = 1.25  # a box this many times as wide as high has its parts side by side
 
 
 def both(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
     words, box = _narrated(subject, box, is_narrated, has_note=True)
     yield from words
-    if box.width < WIDE * box.height:
+    if not box.is_wide:
         crowd = curve_keys(subject.last.chart).height(box.width, box.height / 5)
         box, side = box.over(max(0.3 * box.height, 135) + crowd, 10)
         box, keys = _keys_beneath(subject, box)
@@ -33,8 +33,8 @@ def both(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
         side, keys = _keys_beneath(subject, side, is_column=True)
     yield from _runs(subject, box)
     yield keys
-    step = subject.shown.run.entry.step if subject.shown.run.entry else None
-    figure = "" if step is None or step.cost is None else readable(step.cost)
+    first, *others = subject.shown.chart.curves  # where there are several, their legend says
+    figure = readable(first.costs[-1]) if first.costs and not others else ""
     title, side = caption(side, "Cost", _cost_title(subject), figure)
     yield title
     yield from _cost(subject, side, "")
@@ -60,26 +60,26 @@ def picture(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
 def _narrated(
     subject: Subject, box: Box, is_narrated: bool, has_note: bool = False
 ) -> tuple[list[Layer], Box]:
-    if not is_narrated:
-        return [], box
     frame = subject.shown
-    told, note = frame.run.narration, frame.run.scene.projection.note
-    above, box = heading(box, told.heading, told.text, is_steady=subject.ending is not None)
-    if matrix := frame.matrix:
+    told, note = frame.run.narration, frame.run.scene.projection.note * is_narrated
+    if matrix := frame.matrix:  # that it is a sample is said even without narration
         count, shown = len(frame.dataset.points), len(matrix.points)
         note = f"Showing {shown:,} of the {count:,} points." * (shown < count)
-    below, box = footnote(box, note * has_note)
-    return [above, below], box
+    is_steady = subject.ending is not None
+    return framed(box, is_narrated, told.heading, told.text, note * has_note, is_steady)
 
 
 def _keys_beneath(subject: Subject, box: Box, is_column: bool = False) -> tuple[Box, Layer]:
     last = subject.last
     is_alone = len(last.chart.curves) == 1
-    most = box.height * (0.5 if is_column and is_alone else 0.22)
+    most = max(3 * ROW, box.height * (0.5 if is_column and is_alone else 0.22))
     with_sizes = is_column and is_alone and ROW * (last.run.k + 1) <= most
-    height = cluster_keys(last.run, with_sizes).height(box.width, most)
-    rest, strip = box.over(height, 14 if is_column else 6)
-    return rest, Layer(paint_keys, strip, cluster_keys(subject.shown.run, with_sizes))
+    whole, shown = (cluster_keys(frame.run, with_sizes) for frame in (last, subject.shown))
+    is_plain = not (last.run.recipe.keys or last.run.scene.colour_key)
+    if is_plain and not whole.fits(box.width, most):  # some of the numbers would tell nothing
+        whole = shown = Keys((), f"{last.run.k:,} clusters")
+    rest, strip = box.over(whole.height(box.width, most), 14 if is_column else 6)
+    return rest, Layer(paint_keys, strip, shown)
 
 
 def _cost_title(subject: Subject) -> str:
@@ -89,16 +89,19 @@ def _cost_title(subject: Subject) -> str:
 
 def _cost(subject: Subject, box: Box, title: str) -> Iterator[Layer]:
     chart, whole = subject.shown.chart, subject.last.chart
-    box, strip = box.over(curve_keys(whole).height(box.width, box.height * 0.56), 6)
+    keys, most = curve_keys(whole, with_outcomes=True), box.height * 0.56
+    with_outcomes = keys.widest() <= box.width or keys.entry_rows(box.width, most) > 1
+    keys = curve_keys(whole, with_outcomes)
+    box, strip = box.over(keys.height(box.width, most), 6)
     yield from cost_layers(chart, whole, box, title)
-    yield Layer(paint_keys, strip, curve_keys(chart))
+    yield Layer(paint_keys, strip, replace(curve_keys(chart, with_outcomes), pitch=keys.widest()))
 
 
 def _runs(subject: Subject, box: Box) -> Iterator[Layer]:
     frame = subject.shown
     if frame.picture is not None:
         height, width, _ = frame.picture.shape
-        if box.width >= WIDE * box.height:
+        if box.is_wide:
             box, side = box.beside(min(0.45 * box.width, box.height * width / height), 14)
         else:
             box, side = box.over(min(0.45 * box.height, box.width * height / width), 8)
@@ -108,12 +111,19 @@ def _runs(subject: Subject, box: Box) -> Iterator[Layer]:
         return
     count = len(frame.runs)
     columns = 1 if count == 1 or (count == 2 and box.width < box.height) else 2
-    cells = box.cells(-(-count // columns), columns, 14)
+    titles = {axis_titles(run) for run in frame.runs}
+    is_shared = count > 1 and len(titles) == 1
+    if is_shared:
+        across, up = titles.pop()
+        whole, box = box, inside_titles(box, across, up).inset(left=4)
+        yield Layer(paint_titles, whole, box, across, up)
+    cells = box.cells(-(-count // columns), columns, 10)
     for index, (run, cell) in enumerate(zip(frame.runs, cells, strict=False)):
         if count > 1:
             title, cell = caption(cell, run.recipe.title, _outcome(frame, index))
             yield title
-        yield from scene_layers(run, cell, subject.zoom(index))
+        k = max(run.k, subject.last.runs[index].k)
+        yield from scene_layers(run, k, cell, subject.zoom(index), is_titled=not is_shared)
 
 
 def _outcome(frame: Frame, index: int) -> str:

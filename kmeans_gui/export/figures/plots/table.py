@@ -6,11 +6,21 @@ from dataclasses import dataclass
 
 from kmeans_gui.document.legend import Legend
 from kmeans_gui.export.figures.box import Box
-from kmeans_gui.export.figures.lettering import elided, width_of
-from kmeans_gui.export.figures.plots.keys import DOT_ROOM, ROW, SIZE, Entry, numbered, paint_entry
+from kmeans_gui.export.figures.lettering import elided, width_of, wrapped
+from kmeans_gui.export.figures.plots.keys import (
+    DOT_ROOM,
+    LINE,
+    ROW,
+    SIZE,
+    Entry,
+    Keys,
+    numbered,
+    paint_entry,
+    paint_keys,
+)
 from kmeans_gui.export.figures.sheet import Colour, Sheet
 
-HEAD, LOWEST, TALLEST, SMALLEST_TEXT = 24, 18, 64, 8.5
+HEAD, LOWEST, SMALLEST_TEXT = 24, 18, 8.5
 
 
 @dataclass(frozen=True)
@@ -31,7 +41,13 @@ def paint_table(sheet: Sheet, box: Box, title: str, legend: Legend, rows: list[T
     names = min(names, 0.3 * box.width)
     alls = max(width_of(text, SIZE) for text in ["All", *(row.texts[-1] for row in rows)]) + 14
     width = min((box.width - names) / (k + 1), (box.width - names - alls) / k)
-    height = min((box.height - HEAD) / len(rows), TALLEST)
+    labels = [numbered(key) for key in legend]
+    if any(width_of(label, SIZE) + DOT_ROOM + 6 > width for label in labels):
+        named = tuple(Entry(numbered(key), key.colour) for key in legend if key.name)
+        box, strip = box.over(Keys(named).height(box.width, box.height / 3), 6)
+        paint_keys(sheet, strip, Keys(named))
+        labels = [str(key.number) for key in legend]
+    height = (box.height - HEAD) / len(rows)
     longest = max((text for row in rows for text in row.texts[:-1]), key=len)
     size = min(12.5, SIZE * (width - 6) / width_of(longest, SIZE))
     left, gap = box.left + names, min(1, width / 16)
@@ -45,11 +61,12 @@ def paint_table(sheet: Sheet, box: Box, title: str, legend: Legend, rows: list[T
         SIZE,
         bold=True,
     )
-    _paint_head(sheet, Box(left, box.top, width, ROW), legend)
+    _paint_head(sheet, Box(left, box.top, width, ROW), legend, labels)
     sheet.text("All", last, box.top + ROW / 2, look.muted, SIZE, "center")
     for index, row in enumerate(rows):
         top = box.top + HEAD + index * height
-        sheet.text(elided(row.name, names - 8), box.left, top + height / 2)
+        lines = wrapped(row.name, names - 8, most=max(1, int(height // LINE)))
+        sheet.paragraph(lines, box.left, top + height / 2)
         sheet.text(row.texts[-1], last, top + height / 2, look.muted, SIZE, "center")
         for cluster, (text, fill) in enumerate(zip(row.texts, row.fills, strict=False)):
             cell = Box(left + cluster * width, top, width, height).padded(gap)
@@ -59,13 +76,12 @@ def paint_table(sheet: Sheet, box: Box, title: str, legend: Legend, rows: list[T
                 sheet.text(text, *cell.centre, look.muted if text == "0" else None, size, "center")
 
 
-def _paint_head(sheet: Sheet, first: Box, legend: Legend) -> None:
+def _paint_head(sheet: Sheet, first: Box, legend: Legend, labels: list[str]) -> None:
     widest = width_of(str(len(legend)), SIZE) + 6
-    for index, key in enumerate(legend):
+    for index, (key, label) in enumerate(zip(legend, labels, strict=True)):
         x, y = first.centre[0] + index * first.width, first.centre[1]
         if first.width >= widest + DOT_ROOM:
-            label = numbered(key) if first.width > 70 else str(key.number)
-            width = min(width_of(label, SIZE) + DOT_ROOM, first.width - 6)
+            width = width_of(label, SIZE) + DOT_ROOM
             paint_entry(sheet, Box(x - width / 2, first.top, width, ROW), Entry(label, key.colour))
         else:
             sheet.box(Box(x - first.width / 2, first.bottom, first.width, 3), key.colour)
