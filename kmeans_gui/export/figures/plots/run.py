@@ -25,7 +25,7 @@ def both(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
     words, box = _narrated(subject, box, is_narrated, has_note=True)
     yield from words
     if not box.is_wide:
-        crowd = curve_keys(subject.last.chart).height(box.width, box.height / 5)
+        crowd = curve_keys(subject.last.chart, with_outcomes=True).height(box.width, box.height / 5)
         box, side = box.over(max(0.3 * box.height, 135) + crowd, 10)
         box, keys = _keys_beneath(subject, box)
     else:
