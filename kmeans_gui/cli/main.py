@@ -7,13 +7,14 @@ from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
 from typing import Any, NoReturn
 
-from kmeans_gui.cli import choose_k, inspect, run, window
+from kmeans_gui.cli import choose_k, inspect, predict, run, window
 from kmeans_gui.cli.progress_line import ProgressLine
 
 COMMANDS = {
     "run": (run, "cluster a file and print the result, with no window"),
     "inspect": (inspect, "show how a file is read"),
     "choose-k": (choose_k, "score each number of clusters, and suggest one"),
+    "predict": (predict, "assign new rows to the magnets of saved work"),
 }
 
 

@@ -7,6 +7,13 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
+from kmeans_gui.cli.outputs import (
+    add_output_options,
+    check_outputs,
+    check_room,
+    outputs_of,
+    write_outputs,
+)
 from kmeans_gui.cli.run_options import add_run_options, plan_from
 from kmeans_gui.data.wording import counted, quoted
 from kmeans_gui.document.numbers import aligned, percent, readable
@@ -26,23 +33,30 @@ STOPS = {
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a table or picture; - is standard input")
+    parser.add_argument(
+        "file", metavar="FILE", help="a table, picture or saved work; - is standard input"
+    )
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    add_output_options(parser)
     add_run_options(parser)
 
 
 def execute(args: Namespace, progress: Progress) -> None:
-    from kmeans_gui.data.dataset import prepare
     from kmeans_gui.document.chart import cost_title
-    from kmeans_gui.document.loading import load_points, settings_for
-    from kmeans_gui.document.timeline import Timeline
+    from kmeans_gui.document.saved.gathering import finished
+    from kmeans_gui.document.workshop import Workshop
 
-    plan = plan_from(args, progress)
-    dataset = prepare(plan.source.read(progress), plan.preparation, progress)
-    settings = settings_for(plan.recipe, dataset)
-    if args.k not in (None, settings.k):
+    check_outputs(args)
+    plan, workshop = plan_from(args, progress), Workshop()
+    dataset = workshop.dataset(plan.source, plan.preparation, progress)
+    recipe = plan.recipe
+    settings = recipe.settings if recipe.has_no_magnets else workshop.settings(dataset, recipe)
+    if args.init is not None and args.k not in (None, settings.k):
         raise ValueError(f"-k is {args.k}, but {args.init} has {settings.k} rows. Leave -k out.")
-    entries = Timeline.starting(load_points(settings, dataset), settings).finish(progress)
+    check_room(args, dataset, settings.k)
+    entries, recording = finished(recipe, dataset, workshop, progress)
+    if outputs_of(args):
+        write_outputs(args, plan, workshop, recording(), progress)
     result = _result(dataset, settings, entries)
     for note in dataset.notes:
         print(note, file=sys.stderr)

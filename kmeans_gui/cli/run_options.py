@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -10,7 +11,8 @@ from engine.backends import BACKENDS
 from engine.metrics import METRICS, UPDATES
 from engine.settings import Settings
 from engine.starts import STARTS
-from kmeans_gui.cli.table_options import add_table_options, preparation, read_options
+from kmeans_gui.cli.table_options import add_table_options, flags_for, preparation, read_options
+from kmeans_gui.document.saved import is_saved_file
 from kmeans_gui.progress import Progress
 
 if TYPE_CHECKING:
@@ -49,6 +51,7 @@ def add_run_options(parser: ArgumentParser) -> None:
     )
     add("--backend", "what does the arithmetic", choices=["auto", *BACKENDS], type=str.lower)
     add_table_options(parser)
+    parser.set_defaults(scale=None)  # so that saved work keeps its own unless one is asked for
 
 
 def plan_from(args: Namespace, progress: Progress) -> Plan:
@@ -68,6 +71,18 @@ def plan_from(args: Namespace, progress: Progress) -> Plan:
                 f"--init is {args.init!r}, which is neither a file nor one of: {', '.join(STARTS)}."
             )
 
+    asked = preparation(args)
+    if args.file not in (None, "-") and is_saved_file(args.file):
+        from kmeans_gui.document.saved.file import read_saved
+
+        if flags := flags_for(read_options(args)):
+            raise ValueError(f"{args.file} holds its data as it was read. Leave out {flags}.")
+        preparing = {name: value for name, value in vars(asked).items() if value}
+        saved = read_saved(args.file, progress)
+        plan = saved.overridden(given, start, preparing)
+        if saved.recipe.edits and not plan.recipe.edits:
+            print("Left out the saved edits, which belong to other settings.", file=sys.stderr)
+        return plan
     if args.file is None:
         plan = Plan.opening(**given)
     elif args.file == "-":
@@ -79,4 +94,4 @@ def plan_from(args: Namespace, progress: Progress) -> Plan:
         source = FileSource(Path(args.file), read_options(args))
         plan = Plan(source, recipes=(Recipe(Settings(**given)),))
     plan = plan.with_recipe(replace(plan.recipe, start=start))
-    return replace(plan, preparation=preparation(args))
+    return replace(plan, preparation=replace(asked, scale=asked.scale or "auto"))

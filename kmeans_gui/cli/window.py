@@ -12,7 +12,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         "file",
         metavar="FILE",
         nargs="?",
-        help="a table, picture or lesson; - is standard input (default: a sample)",
+        help="a table, picture, lesson or saved work; - is standard input (default: a sample)",
     )
     add_run_options(parser)
 

@@ -1,21 +1,56 @@
 """A table as it was read: named columns, their numbers, and their cells as written."""
 
-from collections.abc import Callable, Iterable, Sequence
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import partial
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kmeans_gui.data.options import AUTOMATIC, ReadOptions
 from kmeans_gui.data.wording import EXAMPLES, listed
+from kmeans_gui.progress import Progress
+
+if TYPE_CHECKING:
+    import polars as pl
 
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Rows = NDArray[np.intp]
 Kind = Literal["number", "text", "date"]
 Written = Callable[[Rows], list[str]]
+
+PAGE_CELLS = 120_000  # few enough that the window is never kept from the GIL for long
+FEWEST_PAGE_ROWS = 200
+MANY_NUMBERS = 2_000  # worth importing polars for
+
+
+@dataclass(frozen=True, eq=False)
+class Spelt:
+    """Cells that were never anything but numbers."""
+
+    values: Floats
+
+    def __call__(self, rows: Rows) -> list[str]:
+        return spell(self.values, rows)
+
+    def series(self, rows: Rows) -> pl.Series:
+        return _spell_many(self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Stored:
+    """Cells that are kept whole, as text."""
+
+    texts: pl.Series
+
+    def __call__(self, rows: Rows) -> list[str]:
+        return self.series(rows).to_list()
+
+    def series(self, rows: Rows) -> pl.Series:
+        return self.texts.gather(rows)
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +67,23 @@ class Column:
     def cells(self, rows: Iterable[int]) -> list[str]:
         """The cells of these rows (counted from 0) as they were written."""
         return self.written(np.fromiter(rows, np.intp))
+
+    def series(self, rows: Rows) -> pl.Series:
+        """The same, for many rows."""
+        import polars as pl
+
+        if isinstance(self.written, Spelt | Stored):
+            return self.written.series(rows)
+        return pl.Series(self.written(rows), dtype=pl.String)
+
+    @property
+    def has_own_text(self) -> bool:
+        """Whether the cells may say more than the values do."""
+        return self.values is None or not isinstance(self.written, Spelt)
+
+    @staticmethod
+    def of_numbers(name: str, values: Floats) -> Column:
+        return Column(name, "number", count_gaps(values), values, None, Spelt(values))
 
 
 @dataclass(frozen=True)
@@ -69,19 +121,30 @@ class Table:
         return listed([self.place(row) for row in rows[:EXAMPLES]], len(rows))
 
     @staticmethod
-    def of_numbers(name: str, array: ArrayLike, names: Sequence[str] | None = None) -> "Table":
+    def of_numbers(name: str, array: ArrayLike, names: Sequence[str] | None = None) -> Table:
         """A table with a copy of these rows of numbers, and every column used."""
         numbers = np.array(array, dtype=np.float64, order="F")
         numbers = numbers.reshape(-1, 1) if numbers.ndim == 1 else numbers
         numbers[np.isinf(numbers)] = np.nan
         numbers.flags.writeable = False
         columns = tuple(
-            Column(title, "number", count_gaps(values), values, None, partial(spell, values))
+            Column.of_numbers(title, values)
             for title, values in zip(
                 unique_names(names or [""] * numbers.shape[1]), numbers.T, strict=True
             )
         )
         return Table(name, len(numbers), columns, named=names is not None)
+
+
+def pages_of(
+    columns: Sequence[Column], rows: int, doing: str, progress: Progress
+) -> Iterator[tuple[Rows, list[pl.Series]]]:
+    """All the rows in order, a few at a time, with each column's cells as they were written."""
+    height = max(FEWEST_PAGE_ROWS, PAGE_CELLS // len(columns))
+    for top in range(0, rows, height):
+        progress(doing, top / rows)
+        page = np.arange(top, min(top + height, rows))
+        yield page, [column.series(page).alias(str(at)) for at, column in enumerate(columns)]
 
 
 def line_word(sheets: Sequence[str]) -> str:
@@ -92,9 +155,25 @@ def count_gaps(values: Floats) -> int:
     return int(np.count_nonzero(np.isnan(values)))
 
 
-def spell(values: NDArray[np.generic], rows: Rows) -> list[str]:
+def spell(values: Floats, rows: Rows) -> list[str]:
     """Stored numbers as the shortest text that reads back the same."""
-    return ["" if value != value else str(value).removesuffix(".0") for value in values[rows]]
+    if len(rows) >= MANY_NUMBERS:
+        return _spell_many(values[rows]).to_list()
+    return _spell_each(values[rows])
+
+
+def _spell_each(values: Floats) -> list[str]:
+    return ["" if value != value else str(value).removesuffix(".0") for value in values.tolist()]
+
+
+def _spell_many(values: Floats) -> pl.Series:
+    import polars as pl
+
+    texts = pl.Series(values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0").fill_null("")
+    # polars and Python write exponents differently.
+    size = np.abs(values)
+    rare = np.flatnonzero((size >= 1e15) | ((size < 1e-4) & (size > 0)))
+    return texts.scatter(rare, _spell_each(values[rare])) if len(rare) else texts
 
 
 def unique_names(names: Sequence[str]) -> list[str]:

@@ -1,5 +1,6 @@
 """Turns a recipe and a dataset into what the engine takes, alike for window and command."""
 
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -10,9 +11,14 @@ from engine.backends.protocol import Points
 from engine.magnets import Magnets
 from engine.settings import Settings
 from kmeans_gui.data.dataset import Dataset
-from kmeans_gui.data.table import Floats
+from kmeans_gui.data.errors import DataError
+from kmeans_gui.data.options import ReadOptions
+from kmeans_gui.data.table import Floats, Table
 from kmeans_gui.data.wording import counted
 from kmeans_gui.document.plan import Recipe
+from kmeans_gui.document.spreadsheet import unguarded
+
+CLUSTER = "cluster"  # heads the column of cluster numbers in an exported table
 
 
 def settings_for(recipe: Recipe, dataset: Dataset) -> Settings:
@@ -20,12 +26,25 @@ def settings_for(recipe: Recipe, dataset: Dataset) -> Settings:
     if recipe.start is None:
         return recipe.settings
     if isinstance(recipe.start, Path):
-        from kmeans_gui.data.read import read_table
-
-        positions = dataset.start_from(read_table(recipe.start))
+        positions = dataset.start_from(_start_table(recipe.start, dataset))
     else:
         positions = scaled(np.asarray(recipe.start), dataset)
     return replace(recipe.settings, init=Magnets.of(positions))
+
+
+def _start_table(path: Path, dataset: Dataset) -> Table:
+    """Exported centroids have a known layout, which a guess could miss under odd column names."""
+    from kmeans_gui.data.read import read_table
+
+    if path.is_file():  # a pipe can be read only once
+        with suppress(DataError):
+            separator = "\t" if path.suffix.lower() == ".tsv" else ","
+            exact = ReadOptions(separator, ".", header=1, keep_totals=True)
+            table = unguarded(read_table(path, exact), dataset.columns)
+            names = [column.name for column in table.columns]
+            if names[0].startswith(CLUSTER) and set(dataset.columns) < set(names):
+                return table
+    return unguarded(read_table(path), dataset.columns)
 
 
 def scaled(positions: Floats, dataset: Dataset) -> Floats:

@@ -1,6 +1,6 @@
 """Everything that the user has chosen, as immutable values. The rest is computed from them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ from kmeans_gui.data.samples import SAMPLES
 from kmeans_gui.document.legend import Legend, without
 from kmeans_gui.document.moment import END, Moment
 from kmeans_gui.document.selection import Selection
-from kmeans_gui.document.sources import SampleSource, Source
+from kmeans_gui.document.sources import FileSource, SampleSource, SavedSource, Source
 from kmeans_gui.document.viewing import Viewpoint
 
 NO_MAGNETS = Magnets(b"", 1)
@@ -29,6 +29,13 @@ LAYERS = {
 }
 # Runs side by side differ in method and start, and agree in these.
 SHARED_SETTINGS = ("k", "seed", "max_iterations")
+
+
+@dataclass(frozen=True)
+class NamedStart(Magnets):
+    """Positions that came from a file, which is no longer needed."""
+
+    name: str
 
 
 @dataclass(frozen=True)
@@ -71,7 +78,7 @@ class Recipe:
     def start_title(self) -> str:
         if self.start is None:
             return STARTS[str(self.settings.init)].title
-        return self.start.name if isinstance(self.start, Path) else "By hand"
+        return self.start.name if isinstance(self.start, Path | NamedStart) else "By hand"
 
     @property
     def method_title(self) -> str:
@@ -116,6 +123,8 @@ class Plan:
     selection: Selection | None = None
     log_cost: bool = False
     cost_shares: bool = False  # each cost as a share of its first
+    lineage: object = field(default_factory=object, compare=False, repr=False)
+    """The same through every change until other data is opened: it marks one piece of work."""
 
     @classmethod
     def opening(cls, **changes: Any) -> "Plan":
@@ -126,6 +135,13 @@ class Plan:
     @property
     def recipe(self) -> Recipe:
         return self.recipes[self.active]
+
+    @property
+    def files(self) -> list[Path]:
+        """Those that it is read from, which no output may replace."""
+        path = self.source.path if isinstance(self.source, FileSource | SavedSource) else None
+        recipes = [*self.recipes, *(pin.recipe for pin in self.pins)]
+        return [each for each in (path, *(one.start for one in recipes)) if isinstance(each, Path)]
 
     def with_recipe(self, recipe: Recipe) -> "Plan":
         before, after = self.recipes[: self.active], self.recipes[self.active + 1 :]
@@ -152,6 +168,23 @@ class Plan:
     def with_preparation(self, preparation: Preparation) -> "Plan":
         same_columns = preparation.columns == self.preparation.columns
         return replace(self, preparation=preparation, recipes=self._unedited(same_columns))
+
+    def overridden(
+        self, settings: dict[str, Any], start: Magnets | Path | None, preparing: dict[str, Any]
+    ) -> "Plan":
+        """With what a command or a call asks for. Asking for what it has changes nothing."""
+        plan, recipe = self, self.recipe
+        if (preparation := replace(self.preparation, **preparing)) != self.preparation:
+            plan = plan.with_preparation(preparation)
+        changes = {
+            name: new for name, new in settings.items() if new != vars(recipe.settings)[name]
+        }
+        if recipe.start is not None and "init" in settings:
+            changes["init"] = settings["init"]
+        elif recipe.start is not None and "k" in changes:
+            changes["init"] = recipe.settings.init  # given positions would set k themselves
+        plan = plan.with_settings(**changes) if changes else plan
+        return plan if start is None else plan.with_recipe(Recipe(plan.recipe.settings, start))
 
     def _unedited(self, keep_starts: bool) -> tuple[Recipe, ...]:
         return tuple(

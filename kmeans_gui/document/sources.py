@@ -1,14 +1,19 @@
 """Where the data comes from. A source is a small value that can be read again."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from kmeans_gui.data.options import AUTOMATIC, ReadOptions
+from kmeans_gui.data.options import AUTOMATIC, Preparation, ReadOptions
 from kmeans_gui.data.projection import Bounds
 from kmeans_gui.data.samples import SAMPLES
 from kmeans_gui.data.table import Floats, Table
+from kmeans_gui.document.moment import BEGINNING, Moment
 from kmeans_gui.progress import Progress
+
+if TYPE_CHECKING:
+    from kmeans_gui.document.saved.recorded import Record
 
 
 @dataclass(frozen=True)
@@ -88,4 +93,20 @@ class DrawnSource:
         return Table.of_numbers(self.title, self.points, self.columns)
 
 
-Source = FileSource | PastedSource | TableSource | SampleSource | DrawnSource
+@dataclass(frozen=True, eq=False)
+class SavedSource:
+    """The data of saved work, with the results that it had, and how it was being looked at."""
+
+    table: Table
+    title: str
+    records: Mapping[Preparation, "Record"] = field(default_factory=dict, repr=False)
+    sheet: Bounds | None = None  # of a drawing
+    moment: Moment = BEGINNING
+    zoom: Bounds | None = None
+    path: Path | None = None  # of the saved file, if it came from one
+
+    def read(self, progress: Progress) -> Table:
+        return self.table
+
+
+Source = FileSource | PastedSource | TableSource | SampleSource | DrawnSource | SavedSource

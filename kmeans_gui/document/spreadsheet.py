@@ -1,14 +1,52 @@
 """Keeps users' text from being run as a formula by the spreadsheet that receives it."""
 
+from __future__ import annotations
+
 import re
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-# A sign begins a formula too, unless all that follows is a number as people write them.
-FORMULA = r"^\s*(?:[=@]|[+-].*[^\d\s.,'%$€£¥eE].*|[+-][eE].*)"
-NUMBER = r"^\s*[+-][\d.,]+[eE][+-]\d+\s*$"
+from kmeans_gui.data.table import Table
 
-_formula, _number = re.compile(FORMULA, re.DOTALL), re.compile(NUMBER)
+if TYPE_CHECKING:
+    import polars as pl
+
+GUARD = "'"  # spreadsheets take a cell that starts with it for text
+
+# These patterns must mean the same to Python and to polars, so they avoid \s, \d and $.
+_SPACE = r"[\x00-\x20\u00a0\u2009\u202f\u3000\ufeff]*"
+_DIGITS = r"[.,]?[0-9][0-9.,'\u00a0\u202f ]*(?:[eE][-+]?[0-9]+)?"
+_UNIT = r"[%‰$€£¥₹]|[A-Za-zµ°][A-Za-z²³]{0,11}"
+FORMULA = rf"^{_SPACE}[-+=@－＋＝＠]"
+# A sign is harmless before one number as people write it, and as the mark of a gap.
+HARMLESS = rf" *[-+](?: ?[$€£¥₹]?{_DIGITS}(?:{_UNIT})?|-*|inf|Inf|Infinity|nan) *"
+
+_formula, _harmless = re.compile(FORMULA), re.compile(HARMLESS)
 
 
 def inert(cell: str) -> str:
-    """With a leading apostrophe if it would be run, which spreadsheets take to mean text."""
-    return f"'{cell}" if _formula.match(cell) and not _number.match(cell) else cell
+    """With a leading apostrophe if it would be run."""
+    return GUARD + cell if _formula.match(cell) and not _harmless.fullmatch(cell) else cell
+
+
+def inert_series(cells: pl.Series) -> pl.Series:
+    """`inert` for a whole column at once."""
+    import polars as pl
+
+    # Parsing is quicker than matching, and clears nearly every cell of a column of numbers.
+    is_number = cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)
+    rows = (~is_number).arg_true()
+    others = cells.gather(rows)
+    is_live = others.str.contains(FORMULA) & ~others.str.contains(f"^(?:{HARMLESS})$")
+    if not is_live.any():
+        return cells
+    return cells.clone().scatter(rows.filter(is_live), GUARD + others.filter(is_live))
+
+
+def unguarded(table: Table, wanted: Iterable[str]) -> Table:
+    """With the wanted names back on any columns that were made inert when they were exported."""
+    names = {column.name for column in table.columns}
+    before = {inert(name): name for name in wanted if name not in names}
+    columns = tuple(replace(each, name=before.get(each.name, each.name)) for each in table.columns)
+    return replace(table, columns=columns)

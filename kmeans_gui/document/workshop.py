@@ -1,6 +1,6 @@
 """Makes what a plan needs (table, dataset, points, timelines) and keeps what is still in use."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
@@ -23,7 +23,8 @@ from kmeans_gui.document.compiling import RASTER, Kernels, ensure_compiled
 from kmeans_gui.document.loading import backend_for, load_points, scaled, settings_for
 from kmeans_gui.document.membership import Labeller
 from kmeans_gui.document.plan import MOST_MAGNETS, Recipe
-from kmeans_gui.document.sources import DrawnSource, Source
+from kmeans_gui.document.saved.recorded import RecordedLabeller, recording_on, recordings_on
+from kmeans_gui.document.sources import DrawnSource, SavedSource, Source
 from kmeans_gui.document.timeline import Timeline
 from kmeans_gui.document.tint import Tint, tint_by
 from kmeans_gui.document.viewing import Viewpoint
@@ -50,8 +51,18 @@ class Workshop:
         self._made = {key: thing for key, thing in self._made.items() if key in self._used}
         self._used = set()
 
+    def adopt(self, source: Source, dataset: Dataset, taken: Mapping[Recipe, Settings]) -> None:
+        """Use what another workshop has read, and not the files, which may have changed."""
+        self._made[source] = dataset.table
+        self._made[source, dataset.preparation] = dataset
+        for recipe, settings in taken.items():
+            self._made["settings", dataset, recipe.settings, recipe.start] = settings
+
     def dataset(self, source: Source, preparation: Preparation, progress: Progress) -> Dataset:
         table = self.kept(source, lambda: source.read(progress))
+        if isinstance(source, SavedSource) and (record := source.records.get(preparation)):
+            make = partial(record.dataset, table, preparation, progress)
+            return self.kept((source, preparation), make)
         return self.kept((source, preparation), lambda: prepare(table, preparation, progress))
 
     def projection(
@@ -104,7 +115,8 @@ class Workshop:
             if backend == "fast":
                 ensure_compiled([Kernels.of(settings, len(dataset.columns)), RASTER], progress)
             progress("Preparing the points", None)
-            return Labeller(load_points(settings, dataset))
+            points, runs = load_points(settings, dataset), recordings_on(dataset)
+            return RecordedLabeller(points, runs) if runs else Labeller(points)
 
         return self.kept(("points", dataset, settings.objective, backend), make)
 
@@ -120,6 +132,9 @@ class Workshop:
         keys: list[Hashable] = [
             ("timeline", points, settings, edits[:count]) for count in range(len(edits) + 1)
         ]
+        for count, key in enumerate(keys if recordings_on(dataset) else ()):
+            if recording := recording_on(dataset, replace(recipe, edits=edits[:count])):
+                self.kept(key, partial(recording.timeline, points, settings))
         # A drag tries one edit after another on the same run, so keep that run too.
         known = max((count for count, key in enumerate(keys) if key in self._made), default=0)
         timeline = self.kept(keys[known], lambda: Timeline.starting(points, settings))
@@ -134,6 +149,7 @@ class Workshop:
 
 def _sheet(source: Source, dataset: Dataset, on_sphere: bool) -> Projection:
     projection = direct(dataset, on_sphere)
-    if isinstance(source, DrawnSource) and dataset.scale == "none" and projection.zoom == 1:
-        return replace(projection, bounds=source.sheet)
+    sheet = source.sheet if isinstance(source, DrawnSource | SavedSource) else None
+    if sheet and dataset.scale == "none" and projection.zoom == 1:
+        return replace(projection, bounds=sheet)
     return projection

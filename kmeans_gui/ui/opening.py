@@ -16,13 +16,15 @@ from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.lessons import read_lesson
 from kmeans_gui.document.moment import Cursor
 from kmeans_gui.document.plan import Plan
-from kmeans_gui.document.sources import FileSource, PastedSource, Source
+from kmeans_gui.document.saved import is_saved_file
+from kmeans_gui.document.sources import FileSource, PastedSource, SavedSource, Source
 from kmeans_gui.ui.dialogs.messages import report, tell
 from kmeans_gui.ui.dialogs.reading import ask_how_to_read
 from kmeans_gui.ui.guide import Guide
 from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.preferences import Preferences
+from kmeans_gui.ui.work.saving import Saver
 
 LESSON_SUFFIX = ".toml"
 
@@ -34,11 +36,12 @@ class Opener(QObject):
         live: LiveDocument,
         hand: Hand,
         guide: Guide,
+        saver: Saver,
         preferences: Preferences,
     ) -> None:
         super().__init__(window)
         self._window, self._live, self._guide, self._preferences = window, live, guide, preferences
-        self._hand = hand
+        self._hand, self._saver = hand, saver
         self._remembered: Source | None = None
         live.framed.connect(self._remember)
         live.failed.connect(self._explain)
@@ -49,10 +52,15 @@ class Opener(QObject):
         if isinstance(source, FileSource) and source.path.suffix.lower() == LESSON_SUFFIX:
             self._live.restore(History(Version(Plan.opening(), Cursor())))
             self.open_path(source.path)
+        elif isinstance(source, SavedSource):
+            self._saver.show(self._live.plan)
         else:
             self._live.refresh()
 
     def blank_sheet(self) -> None:
+        self._saver.confirm(self._begin_sheet)
+
+    def _begin_sheet(self) -> None:
         self._guide.leave()
         self._live.change("a blank sheet", editing.blank(self._live.plan), Cursor())
         self._hand.take("paint")
@@ -69,15 +77,20 @@ class Opener(QObject):
         self.ask("Open a Lesson", f"Lessons (*{LESSON_SUFFIX})")
 
     def open_path(self, path: Path) -> None:
-        if path.suffix.lower() != LESSON_SUFFIX:
+        if is_saved_file(path):
+            self._saver.confirm(partial(self._saver.open, path))
+        elif path.suffix.lower() != LESSON_SUFFIX:
             self.open(FileSource(path))
-            return
-        try:
-            self._guide.begin(read_lesson(path))
-        except ValueError as fault:
-            tell(self._window, "The lesson cannot be opened", str(fault))
+        else:
+            try:
+                self._guide.begin(read_lesson(path))
+            except ValueError as fault:
+                tell(self._window, "The lesson cannot be opened", str(fault))
 
     def open(self, source: Source) -> None:
+        self._saver.confirm(partial(self._open, source))
+
+    def _open(self, source: Source) -> None:
         self._guide.leave()
         self._live.open(source)
 
@@ -98,7 +111,7 @@ class Opener(QObject):
             self._live.change("reloading", plan.with_points(replace(source, reading=object())))
 
     def read_as(self, source: FileSource | PastedSource, options: ReadOptions) -> None:
-        self.open(replace(source, options=options))
+        self._open(replace(source, options=options))
 
     def _remember(self, frame: Frame) -> None:
         source = frame.plan.source

@@ -29,6 +29,10 @@ from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.theme import icon
 from kmeans_gui.ui.widgets import column, holding, row, scrolling, spaced
+from kmeans_gui.ui.work.errands import Errands
+from kmeans_gui.ui.work.recovery import Recovery
+from kmeans_gui.ui.work.results import Results
+from kmeans_gui.ui.work.saving import Saver
 
 TITLE = "K-Means Magnets"
 USUAL_SIZE = (1400, 880)
@@ -61,8 +65,13 @@ class MainWindow(QMainWindow):
         self.hand = Hand(live, self.picker)
         self.player = Player(live, animate, lambda: self.stage.is_drawing)
         self.guide = Guide(live, self.player)
-        self.opener = Opener(self, live, self.hand, self.guide, preferences)
         self.stage = Stage(live, self.hand, self.player, preferences)
+        self._errands = errands = Errands(self)
+        self.saver = Saver(self, live, self.guide, self.stage, errands, preferences)
+        self.results = Results(self, live, self.saver, errands)
+        self._recovery = Recovery(self, self.saver, errands)
+        self._is_leaving = False
+        self.opener = Opener(self, live, self.hand, self.guide, self.saver, preferences)
         self.keyboard = Keyboard(live, self.hand, lambda: self.stage.canvas)
         self.side = Side()
         self.figures = FigureExporter(self, live, preferences, self._on_screen)
@@ -71,10 +80,11 @@ class MainWindow(QMainWindow):
             fill(self, self.menuBar().addMenu(title))
         self.side.build(live, self.commands, self.player, self.picker, self.opener, preferences)
         self._status = StatusLine(live, self.hand)
-        self._workers: list[Worker] = [self.picker, self.figures, *self.side.workers]
+        self._workers: list[Worker] = [self.picker, self.figures, errands, *self.side.workers]
         self._lay_out()
         self._connect()
         self.opener.begin()
+        self._recovery.look_for_copies()
 
     @property
     def current(self) -> Step[Floats] | None:
@@ -149,10 +159,20 @@ class MainWindow(QMainWindow):
         self.opener.open_mime(event.mimeData())
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.shut()
+        if self._is_leaving or not (self._errands.is_busy or self.saver.unsaved):
+            self._recovery.stop(forgets=True)
+            self.shut()
+        else:
+            event.ignore()
+            self.saver.confirm(self._leave)
+
+    def _leave(self) -> None:
+        self._is_leaving = True
+        self.close()
 
     def shut(self) -> None:
-        """Stop all work, for good."""
+        """Stop all work, for good and with no question. Unsaved work is offered back next time."""
+        self._recovery.stop(forgets=False)
         self.player.pause()
         self.live.stop()
         self.stage.stop()
@@ -202,6 +222,7 @@ class MainWindow(QMainWindow):
         self.guide.changed.connect(self._follow_lesson)
         self.picker.notified.connect(self._status.notify)
         self.figures.notified.connect(self._status.notify)
+        self._errands.notified.connect(self._status.notify)
         self.side.failed.connect(self.report)
 
     def _on_screen(self) -> OnScreen:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 from kmeans_gui.data.samples import SAMPLES
 from kmeans_gui.document.sources import FileSource, SampleSource
 from kmeans_gui.ui.widgets import literal
+from kmeans_gui.ui.work.results import TABLES, has_clusters, has_run
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.window import MainWindow
@@ -28,7 +29,17 @@ def fill(window: MainWindow, menu: QMenu) -> None:
     is_file = when(lambda frame: isinstance(frame.plan.source, FileSource))
     add(menu, "reload", "Reload", opener.reload, "Ctrl+R", is_file)
     menu.addSeparator()
+    has_points = when(lambda frame: len(frame.dataset.points))
+    add(menu, "save", "Save", window.saver.save, "Ctrl+S", has_points)
+    add(menu, "save_as", "Save As…", window.saver.save_as, "Ctrl+Shift+S", has_points)
+    menu.addSeparator()
     add(menu, "export", "Export Figure…", window.figures.ask, "Ctrl+E", when(bool))
+    results, tables = window.results, menu.addMenu("Export Table")
+    for name, title in TABLES.items():
+        export, keys = partial(results.export, name), "Ctrl+Shift+E" * (name == "clusters")
+        add(tables, f"export:{name}", f"{title}…", export, keys, when(has_clusters))
+    add(menu, "copy_python", "Copy as Python", results.copy_script, "", when(has_run))
+    add(menu, "predict", "Assign New Rows…", results.ask_for_rows, "", when(has_clusters))
     menu.addSeparator()
     add(menu, "close", "Close", window.close, "Ctrl+W Ctrl+Q")
 
