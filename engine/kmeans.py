@@ -1,13 +1,21 @@
 """The public face of the engine."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
+from contextlib import closing
 from dataclasses import fields, replace
 from typing import Any
 
 from engine import backends
 from engine.magnets import Magnets
-from engine.rows import as_table, is_array, is_usable_array, read_rows, width_of
+from engine.rows import (
+    as_table,
+    check_width,
+    is_spark_frame,
+    is_usable_array,
+    read_rows,
+    width_of,
+)
 from engine.run import Run
 from engine.settings import Settings
 from engine.step import Step, Stop
@@ -15,6 +23,8 @@ from engine.step import Step, Stop
 
 class KMeans:
     """K-means, k-medians and spherical k-means. Lists give lists, and arrays give arrays.
+
+    For a Spark DataFrame, the clusters and labels are that DataFrame with a `cluster` column.
 
     >>> model = KMeans(init=[[0], [2]])
     >>> model.fit([[0], [1], [10], [11]])
@@ -61,31 +71,35 @@ class KMeans:
             values["init"] = read_start(self.init)
         return Settings(**values)
 
-    def fit(self, X: Any, k: int | None = None) -> tuple[list[Any], Any]:
+    def fit(self, X: Any, k: int | None = None) -> tuple[Any, Any]:
         """Cluster the rows of X. Returns each cluster's row indices, and the centroids."""
-        table = as_table(X)
-        run = self._prepare(table, k)
-        for _ in self._record(run, table):
-            pass
-        return [_like(table, rows) for rows in run.assignment.clusters()], self.centroids
+        table = _table(X)
+        with closing(self._prepare(table, k)) as run:
+            for _ in self._record(run, table):
+                pass
+            if is_spark_frame(table):
+                return self.labels, self.centroids
+            return [_like(table, rows) for rows in run.assignment.clusters()], self.centroids
 
-    def steps(self, X: Any, k: int | None = None) -> Iterator[Step[Any]]:
+    def steps(self, X: Any, k: int | None = None) -> Generator[Step[Any], None, None]:
         """The run that `fit` makes, one step at a time. After the last, the model is fitted."""
-        table = as_table(X)
-        steps = self._record(self._prepare(table, k), table)
-        return (replace(step, centroids=_like(table, step.centroids)) for step in steps)
+        table = _table(X)
+
+        def steps(run: Run) -> Generator[Step[Any], None, None]:
+            with closing(run):
+                for step in self._record(run, table):
+                    yield replace(step, centroids=_like(table, step.centroids))
+
+        return steps(self._prepare(table, k))
 
     def predict(self, points: Any) -> Any:
         """The nearest magnet of each row."""
         if self._fitted is None:
             raise ValueError("predict needs a fitted model. Call fit first.")
         settings, magnets = self._fitted
-        table = as_table(points)
-        if width_of(table) != magnets.width:
-            raise ValueError(
-                f"The data's row 0 has length {width_of(table)}, but the model was fitted on rows "
-                f"of length {magnets.width}. Pass rows like those, even for one point."
-            )
+        table = _table(points)
+        if not is_spark_frame(table):
+            check_width(width_of(table), magnets.width)
         return _like(table, backends.label(table, settings.objective, settings.backend, magnets))
 
     def _prepare(self, table: Any, k: int | None) -> Run:
@@ -95,7 +109,11 @@ class KMeans:
             if settings.k != k:
                 raise ValueError(f"k is {k!r}, but init has {settings.k} positions. Leave k out.")
         points = backends.load(table, settings.objective, settings.backend, settings.k)
-        return Run(points, settings)
+        try:
+            return Run(points, settings)
+        except BaseException:
+            backends.release(points)
+            raise
 
     def _record(self, run: Run, table: Any) -> Iterator[Step[Magnets]]:
         costs = []
@@ -104,7 +122,11 @@ class KMeans:
                 costs.append(step.cost)
             yield step
         self.k = run.settings.k
-        self.labels = _like(table, run.assignment.labels())
+        if is_spark_frame(table):
+            labelled = backends.module("spark").frames.labelled
+            self.labels = labelled(table, run.settings.objective, step.centroids)
+        else:
+            self.labels = _like(table, run.assignment.labels())
         self.centroids = _like(table, step.centroids)
         self.cost, self.costs = step.cost, costs
         self.iterations, self.stop = step.iteration, step.stop
@@ -118,9 +140,13 @@ def read_start(positions: Any) -> Magnets:
     return Magnets.of(read_rows(table, "The start"))
 
 
+def _table(data: Any) -> Any:
+    return data if is_spark_frame(data) else as_table(data)
+
+
 def _like(table: Any, result: Any) -> Any:
-    """The result as an array if the caller's table was one, and otherwise as a list."""
-    if not is_array(table):
+    """The result as a list if the caller's table was one, and otherwise as an array."""
+    if isinstance(table, list):
         return result if isinstance(result, list) else result.tolist()
     import numpy as np
 

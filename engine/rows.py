@@ -15,6 +15,8 @@ LARGEST_VALUE = 1e140
 
 def as_table(data: Any, name: str = "The data") -> Any:
     """Unwrap a data frame or an iterator, giving a non-empty array or list of rows."""
+    if is_spark_frame(data):
+        raise ValueError(f"{name} is on Spark, but must be on this machine. Collect it first.")
     if hasattr(data, "to_numpy"):
         data = data.to_numpy()
     if hasattr(data, "toarray"):
@@ -27,6 +29,10 @@ def as_table(data: Any, name: str = "The data") -> Any:
     if len(data) == 0:
         raise ValueError(f"{name} has no rows.")
     return data
+
+
+def is_spark_frame(data: Any) -> bool:
+    return type(data).__module__.startswith("pyspark.")
 
 
 def is_array(table: Any) -> bool:
@@ -45,6 +51,14 @@ def width_of(table: Any) -> int:
     if is_array(table) and table.ndim > 1:
         return int(table.shape[1])
     return len(table[0]) if _is_row(table[0]) else 1
+
+
+def check_width(width: int, fitted: int) -> None:
+    if width != fitted:
+        raise ValueError(
+            f"The data's row 0 has length {width}, but the model was fitted on rows of length "
+            f"{fitted}. Pass rows like those, even for one point."
+        )
 
 
 def read_rows(table: Any, name: str = "The data", *, on_sphere: bool = False) -> list[Point]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from random import Random
 
-from engine import lloyd
+from engine import backends, lloyd
 from engine.backends.protocol import Points
 from engine.magnets import Magnets
 from engine.metrics import unit
@@ -34,6 +34,10 @@ class Run:
             yield step
         if self.settings.refine:
             yield from filter(None, refine(self.points, self.assignment, step, self.settings))
+
+    def close(self) -> None:
+        """For a run that has the points to itself."""
+        backends.release(self.points)
 
     def _place(self) -> Iterator[Step[Magnets]]:
         if isinstance(self._start, Magnets):

@@ -8,10 +8,14 @@ from typing import Any
 from engine.backends.protocol import Points
 from engine.magnets import Magnets
 from engine.metrics import Objective
-from engine.rows import width_of
+from engine.rows import is_spark_frame, width_of
 
 # Each module has `load(table, objective) -> Points` and `label(table, objective, magnets)`.
-BACKENDS = {"python": "engine.backends.python", "fast": "engine.backends.fast"}
+BACKENDS = {name: f"engine.backends.{name}" for name in ("python", "fast", "spark")}
+NEEDS = {
+    "spark": "The spark back end needs PySpark and Java 17 or later. Install the spark extra "
+    "(pip install pyspark pyarrow pandas), and Java, such as Debian's default-jre-headless."
+}
 
 # Up to these sizes plain Python has finished before Numba has loaded.
 SMALL_ROWS = 3_000
@@ -36,9 +40,26 @@ def label(table: Any, objective: Objective, backend: str, magnets: Magnets) -> A
     return _module(table, backend, len(magnets)).label(table, objective, magnets)
 
 
-def _module(table: Any, backend: str, k: int) -> ModuleType:
-    name = choose(backend, len(table), width_of(table), k)
+def release(points: Points) -> None:
+    """Free at once what the points hold outside this process. Otherwise it goes when they do."""
+    if hasattr(points, "release"):
+        points.release()
+
+
+def module(name: str) -> ModuleType:
     try:
         return import_module(BACKENDS[name])
     except ModuleNotFoundError as error:
-        raise ValueError(f"The {name} back end needs {error.name}. Install it first.") from error
+        needs = f"The {name} back end needs {error.name}. Install it first."
+        raise ValueError(NEEDS.get(name, needs)) from error
+
+
+def _module(table: Any, backend: str, k: int) -> ModuleType:
+    if not is_spark_frame(table):
+        return module(choose(backend, len(table), width_of(table), k))
+    if backend not in ("auto", "spark"):
+        raise ValueError(
+            f"The data is on Spark, where the {backend} back end cannot read it. "
+            "Choose the spark back end, or collect the rows first."
+        )
+    return module("spark")
