@@ -1,21 +1,20 @@
-"""Time and memory from a file's path to points ready to cluster, beside pandas and polars.
+"""Time, memory and stalls from a file's path to points ready to cluster, beside pandas and polars.
 
-python benchmarks/reading.py [clean] [growth] [kinds]
+python benchmarks/reading.py [clean] [small] [growth] [kinds]
 """
 
 import argparse
 import json
 import os
-import statistics
 import subprocess
 import sys
 import tempfile
-import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
+from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import polars as pl
 import psutil
 
@@ -23,24 +22,32 @@ from kmeans_gui.data.dataset import prepare
 from kmeans_gui.data.read import read_table
 
 ROWS, COLUMNS = 1_000_000, 10
+SCRIPT = """
+import sys, pandas, sklearn.cluster
+print(sklearn.cluster.KMeans(3, random_state=0).fit(pandas.read_csv(sys.argv[1])).inertia_)
+"""
 
 
 def ours(path):
     return prepare(read_table(path)).points
 
 
-def pandas_on_one_thread(path):
-    # pandas reads a path on several threads from 3.1 on, but an open file on one, as it used to.
-    with Path(path).open("rb") as file:
-        return pd.read_csv(file)
+def readers():
+    """Imported here, so that the peers weigh nothing in the processes whose memory is measured."""
+    import pandas as pd
 
+    def one_thread(path):
+        # pandas reads a path on several threads from 3.1 on, but an open file on one.
+        with path.open("rb") as file:
+            return pd.read_csv(file)
 
-READERS = {
-    "K-Means Magnets, to points": ours,
-    "pandas.read_csv": pd.read_csv,
-    "pandas.read_csv, one thread": pandas_on_one_thread,
-    "polars.read_csv": pl.read_csv,
-}
+    schema = numbers(1).schema
+    return {
+        "K-Means Magnets, to points": ours,
+        "pandas.read_csv": pd.read_csv,
+        "pandas.read_csv, one thread": one_thread,
+        "polars.read_csv, types given": lambda p: pl.read_csv(p, schema=schema, quote_char=None),
+    }
 
 
 def numbers(rows, columns=COLUMNS):
@@ -54,50 +61,62 @@ def seconds(reader, path):
 
 
 def measure(path):
-    """In a process of its own: the time of a first read, and the most memory that it added."""
+    """In a process of its own: a first read's time, its peak memory, and its longest stall."""
     process = psutil.Process()
     before = peak = process.memory_info().rss
-    done = threading.Event()
-
-    def watch():
-        nonlocal peak
-        while not done.wait(0.005):
+    stall = 0
+    with ThreadPoolExecutor(1) as pool:
+        start = last = time.perf_counter()
+        reading = pool.submit(lambda: prepare(read_table(path)))
+        while not reading.done():
+            time.sleep(0.002)
+            stall = max(stall, time.perf_counter() - last)
             peak = max(peak, process.memory_info().rss)
-
-    watcher = threading.Thread(target=watch)
-    watcher.start()
-    start = time.perf_counter()
-    dataset = prepare(read_table(path))
-    took = time.perf_counter() - start
-    done.set()
-    watcher.join()
-    added = max(peak, process.memory_info().rss) - before
-    print(json.dumps([took, added / 1e6, dataset.points.shape]))
+            last = time.perf_counter()
+    figures = [last - start, (peak - before) / 1e6, peak / 1e6, stall * 1e3]
+    print(json.dumps([figures, reading.result().points.shape]))
 
 
 def report(label, path, repeats):
     command = [sys.executable, __file__, "--measure", str(path)]
     runs = [json.loads(subprocess.check_output(command)) for _ in range(repeats)]
-    took, memory = (statistics.median(run[at] for run in runs) for at in (0, 1))
-    rows, columns = runs[0][2]
-    size = path.stat().st_size / 1e6
-    print(f"{label:28} {rows:>10,} x {columns:<5} {size:5.0f} MB {took:7.2f} s {memory:7.0f} MB")
-    return took, memory
+    took, added, peak, stall = np.median([figures for figures, _ in runs], axis=0)
+    rows, columns = runs[0][1]
+    print(
+        f"{label:24} {rows:>10,} x {columns:<5} {path.stat().st_size / 1e6:4.0f} MB {took:5.2f} s"
+        f"  adds {added:5.0f} MB  peak {peak:5.0f} MB  stall {stall:3.0f} ms"
+    )
+    return took, added
 
 
 def clean(folder):
-    path = folder / "clean.csv"
+    path, peers = folder / "clean.csv", readers()
     for label, frame in (
         ("four decimal places", numbers(ROWS)),
         ("every digit", numbers(ROWS) / 3),
     ):
         frame.write_csv(path)
         np.testing.assert_array_equal(ours(path), frame.to_numpy())
-        rounds = [[seconds(reader, path) for reader in READERS.values()] for _ in range(9)]
+        rounds = [[seconds(reader, path) for reader in peers.values()] for _ in range(9)]
         times = np.median(rounds, axis=0)
         print(f"{ROWS:,} x {COLUMNS}, {label}, {path.stat().st_size / 1e6:.0f} MB (median of 9)")
-        for name, took in zip(READERS, times, strict=True):
+        for name, took in zip(peers, times, strict=True):
             print(f"  {name:30} {took:6.3f} s   ours is {took / times[0]:.2f}x as fast")
+
+
+def small(folder):
+    path = folder / "small.csv"
+    numbers(150, 4).write_csv(path)
+    commands = [["-m", "kmeans_gui", "run", path, "-k", "3"], ["-c", SCRIPT, path]]
+
+    def run(arguments):
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+    mine, theirs = np.median([[seconds(run, one) for one in commands] for _ in range(5)], axis=0)
+    print(
+        f"150 x 4, whole process: kmeans-gui run {mine:.2f} s, pandas and scikit-learn "
+        f"{theirs:.2f} s: {theirs / mine:.1f}x as fast"
+    )
 
 
 def growth(folder):
@@ -107,6 +126,8 @@ def growth(folder):
         results.append(report("CSV", path, repeats=3))
     took, memory = np.divide(results[1], results[0])
     print(f"Ten times the rows: {took:.1f}x the time, {memory:.1f}x the memory")
+    (numbers(10 * ROWS, 2) / 3).write_csv(path)
+    report("CSV, every digit", path, repeats=1)
 
 
 def kinds(folder):
@@ -123,6 +144,7 @@ def kinds(folder):
         "aligned with spaces": lambda path: aligned.write_csv(path, include_header=False),
         "wide CSV": numbers(10_000, 5_000).write_csv,
         "JSON Lines": frame.write_ndjson,
+        "JSON in a wrapper": lambda p: p.write_text(f'{{"data": {frame[::2].write_json()}}}'),
         "Parquet": frame.write_parquet,
         "xlsx": lambda path: frame.head(50_000).write_excel(path),
     }
@@ -133,7 +155,7 @@ def kinds(folder):
 
 
 def main():
-    parts = {part.__name__: part for part in (clean, growth, kinds)}
+    parts = {part.__name__: part for part in (clean, small, growth, kinds)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts))
     parser.add_argument("--measure", help=argparse.SUPPRESS)
@@ -141,7 +163,7 @@ def main():
     if args.measure:
         measure(args.measure)
         return
-    print(f"{os.cpu_count()} cores, pandas {pd.__version__}, polars {pl.__version__}")
+    print(f"{os.cpu_count()} cores, pandas {version('pandas')}, polars {pl.__version__}")
     with tempfile.TemporaryDirectory() as folder:
         for part in args.parts:
             parts[part](Path(folder))

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,14 +13,17 @@ from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import SCALES, USUAL, Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
 from kmeans_gui.data.table import Column, Floats, Rows, Table
+from kmeans_gui.data.threads import in_order
 from kmeans_gui.data.wording import counted, listed, listed_names, quoted
 from kmeans_gui.progress import Progress, silent
 
 __all__ = ["SCALES", "Dataset", "Preparation", "prepare"]
 
 BLOCK_CELLS = 1 << 16
+TASK_CELLS = 1 << 20
 FEWEST_BLOCK_ROWS = 256
 MANY_LOST = 0.2
+GAP_CODES = {-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999}
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,23 +105,27 @@ def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress =
         notes += _left_out_notes(table)
 
     gappy = [column for column in columns if column.gaps]
-    kept = np.arange(table.rows)
     if gappy and preparation.fill:
         gaps = counted(sum(column.gaps for column in gappy), "gap")
         where = listed_names([column.name for column in gappy])
         notes.append(f"Filled {gaps} in {where} with the column's median.")
-    elif gappy:
+    if gappy and not preparation.fill:
         kept, note = _complete_rows(table, gappy)
         notes.append(note)
+    else:
+        kept = np.arange(table.rows)
 
-    values, spreads = [], []
-    for done, column in enumerate(columns):
-        progress("Measuring the columns", done / len(columns))
+    def measured(column: Column) -> tuple[Floats, Spread]:
         numbers = _numbers(column)
         if column.gaps and preparation.fill:
             numbers = np.where(np.isnan(numbers), np.nanmedian(numbers), numbers)
-        values.append(numbers)
-        spreads.append(Spread.of(numbers if len(kept) == table.rows else numbers[kept]))
+        return numbers, Spread.of(numbers if len(kept) == table.rows else numbers[kept])
+
+    share = max(1, TASK_CELLS // table.rows)
+    groups = [columns[start : start + share] for start in range(0, len(columns), share)]
+    done = in_order(lambda some: [*map(measured, some)], groups, "Measuring the columns", progress)
+    values, spreads = zip(*chain.from_iterable(done), strict=True)
+    notes += _code_notes(names, values, spreads)
     scaling = choose_scaling(preparation.scale, names, spreads)
     points = _points(values, kept, scaling, progress)
     points.flags.writeable = kept.flags.writeable = False
@@ -166,6 +174,24 @@ def _left_out_notes(table: Table) -> list[str]:
     return [f"Not clustered on ({why}): {listed_names(names[why])}." for why in names]
 
 
+def _code_notes(
+    names: Sequence[str], values: Sequence[Floats], spreads: Sequence[Spread]
+) -> list[str]:
+    """Instruments write -999 for a gap, but the file does not say so, and it may be a number."""
+    coded = defaultdict(list)
+    for name, numbers, spread in zip(names, values, spreads, strict=True):
+        if (
+            spread.low in GAP_CODES
+            and not ((numbers > spread.low) & (numbers < spread.low / 2)).any()
+        ):
+            coded[spread.low].append(name)
+    return [
+        f"Read {code:g} in {listed_names(coded[code])} as a number, though it lies far below the "
+        "rest. If it marks a gap, empty those cells or leave the column out."
+        for code in coded
+    ]
+
+
 def _complete_rows(table: Table, gappy: Sequence[Column]) -> tuple[Rows, str]:
     incomplete = np.zeros(table.rows, bool)
     for column in gappy:
@@ -190,13 +216,19 @@ def _points(values: Sequence[Floats], kept: Rows, scaling: Scaling, progress: Pr
     points = np.empty((len(kept), len(values)))
     height = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // len(values))
     every_row = len(kept) == len(values[0])
-    for start in range(0, len(kept), height):
-        progress("Preparing the points", start / len(kept))
-        span = slice(start, start + height)
-        rows = span if every_row else kept[span]
-        block = np.array([column[rows] for column in values])
-        if scaling.name != "none":
-            block -= scaling.origin[:, None]
-            block /= scaling.unit[:, None]
-        points[span] = block.T
+
+    def fill(starts: range) -> None:
+        for start in starts:
+            span = slice(start, start + height)
+            rows = span if every_row else kept[span]
+            block = np.array([column[rows] for column in values])
+            if scaling.name != "none":
+                block -= scaling.origin[:, None]
+                block /= scaling.unit[:, None]
+            points[span] = block.T
+
+    starts, share = range(0, len(kept), height), max(1, TASK_CELLS // (height * len(values)))
+    tasks = [starts[first : first + share] for first in range(0, len(starts), share)]
+    for _ in in_order(fill, tasks, "Preparing the points", progress):
+        pass
     return points

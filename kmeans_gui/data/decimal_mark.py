@@ -27,8 +27,9 @@ def choose_marks(
 ) -> Marks:
     """The user decides; else a column's own cells; else the other columns; else the separator."""
     proved = {column.own_mark for column in spelt.values()} - {None}
-    if any(_has_fractions(cells) for cells in draft.columns if isinstance(cells, np.ndarray)):
-        proved.add(".")
+    parsed = (cells for cells in draft.columns if isinstance(cells, np.ndarray))
+    if draft.mark == "," or any(map(_has_fractions, parsed)):
+        proved.add(draft.mark or ".")
     shared = next(iter(proved)) if len(proved) == 1 else None
 
     marks: dict[int, str] = {}

@@ -8,35 +8,35 @@ import polars as pl
 
 from kmeans_gui.data.draft import Cells, Draft, spelt
 from kmeans_gui.data.limits import check_shape
-from kmeans_gui.data.table import Rows, spell
+from kmeans_gui.data.table import Rows
 
 Named = tuple[str, pl.Series]
+SLICE = 100_000  # Python values converted in one call, during which no other thread runs.
 
 
 def draft_of_series(name: str, given: Iterable[Named], named: bool = True) -> Draft:
     flat = [part for title, series in given for part in _flattened(name, title, series)]
     check_shape(name, len(flat[0][1]) if flat else 0, len(flat))
     columns: list[Cells] = []
-    originals: list[Cells] = []
+    originals: dict[int, pl.Series] = {}
     declared = {}
     for position, (_, series) in enumerate(flat):
         if series.dtype.is_numeric():
-            numbers = series.cast(pl.Float64).to_numpy(writable=True)
-            columns.append(numbers)
+            columns.append(series.cast(pl.Float64).to_numpy(writable=True))
             # Only a float64 is spelt the same from its number; a long integer would lose digits.
-            originals.append(numbers if series.dtype == pl.Float64 else series.clone())
+            if series.dtype != pl.Float64:
+                originals[position] = series.clone()
         else:
-            columns.append(_as_text(series))
-            originals.append(columns[-1])
+            originals[position] = _as_text(series)
+            columns.append(originals[position])
             if series.dtype in (pl.Categorical, pl.Enum):
                 declared[position] = "categories"
 
     def written(position: int, rows: Rows) -> list[str]:
-        original = originals[position]
-        return spelt(original, rows) if isinstance(original, pl.Series) else spell(original, rows)
+        return spelt(originals[position], rows)
 
     names = [_valid(title).strip() for title, _ in flat] if named else None
-    return Draft(name, names, columns, written, declared)
+    return Draft(name, names, columns, written, declared, set(range(len(flat))) - set(originals))
 
 
 def series_of_pandas(frame: Any) -> list[Named]:
@@ -51,10 +51,14 @@ def series_of_pandas(frame: Any) -> list[Named]:
 
 def series_of_values(values: Sequence[object]) -> pl.Series:
     """Python values of any mix of types."""
-    if all(type(value) is float or value is None for value in values):
-        return pl.Series(values, dtype=pl.Float64)
-    text = [None if value is None else _valid(str(value)) for value in values]
-    return pl.Series(text, dtype=pl.String)
+    floats = all(type(value) is float or value is None for value in values)
+    parts = []
+    for start in range(0, len(values) or 1, SLICE):
+        part = values[start : start + SLICE]
+        if not floats:
+            part = [None if value is None else _valid(str(value)) for value in part]
+        parts.append(pl.Series(part, dtype=pl.Float64 if floats else pl.String))
+    return pl.concat(parts)
 
 
 def _valid(text: str) -> str:
@@ -72,7 +76,13 @@ def _from_pandas(column: Any) -> pl.Series:
         if isinstance(column.dtype, np.dtype) and column.dtype.kind != "f":
             return pl.Series(column.to_numpy(copy=True))
         return pl.Series(column.to_numpy(dtype=np.float64, na_value=np.nan, copy=True))
-    text = pl.Series([_valid(str(value)) for value in column.tolist()], dtype=pl.String)
+    slices = (
+        column.take(range(len(column))[at : at + SLICE]) for at in range(0, len(column) or 1, SLICE)
+    )
+    text = pl.concat(
+        pl.Series([_valid(str(value)) for value in part.tolist()], dtype=pl.String)
+        for part in slices
+    )
     text.scatter(np.flatnonzero(column.isna()), None)
     return text.cast(pl.Categorical) if column.dtype.name == "category" else text
 

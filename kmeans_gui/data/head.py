@@ -10,7 +10,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from kmeans_gui.data.limits import MAX_COLUMNS
-from kmeans_gui.data.numerals import Numerals, read_numerals, trimmed
+from kmeans_gui.data.numerals import Numerals, plain_numbers, read_numerals, trimmed
 from kmeans_gui.data.table import Bools, Rows
 
 EMPTY, GAP, NUMBER, TEXT = range(4)
@@ -45,10 +45,9 @@ class Head:
         flags[np.arange(width) < self.lengths[:, None]] = flat
         return flags
 
-    @cached_property
-    def plain(self) -> Bools:
-        """The cells that any parser reads as numbers."""
-        return self.spread(self._text.cast(pl.Float64, strict=False).is_not_null().to_numpy())
+    def plain(self, mark: str) -> Bools:
+        """The cells that a parser reads as numbers, given this decimal mark."""
+        return self.spread(plain_numbers(self._text, mark).is_not_null().to_numpy())
 
     @cached_property
     def kinds(self) -> NDArray[np.int8]:

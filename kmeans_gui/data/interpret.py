@@ -7,11 +7,11 @@ import numpy as np
 import polars as pl
 
 from kmeans_gui.data.decimal_mark import OTHER, choose_marks
-from kmeans_gui.data.draft import Draft, spelt
+from kmeans_gui.data.draft import Draft
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import DECIMALS, ReadOptions
 from kmeans_gui.data.roles import assign_roles, class_notes
-from kmeans_gui.data.table import Column, Floats, Table, Written, unique_names
+from kmeans_gui.data.table import Column, Floats, Spelt, Stored, Table, Written, unique_names
 from kmeans_gui.data.text_column import SpeltNumbers, Words, read_text_column
 from kmeans_gui.data.wording import EXAMPLES, counted, listed, listed_names, quoted
 from kmeans_gui.progress import Progress
@@ -38,7 +38,7 @@ def interpret(draft: Draft, options: ReadOptions, progress: Progress) -> Table:
     for at, one in enumerate(read):
         cells, written = draft.columns[at], partial(draft.written, at)
         if isinstance(one, Words):
-            as_read = partial(spelt, cells) if isinstance(cells, pl.Series) else written
+            as_read: Written = Stored(cells.fill_null("")) if isinstance(cells, pl.Series) else written
             column = Column(names[at], one.kind, one.gaps, None, one.what, as_read)
         elif isinstance(one, SpeltNumbers):
             values = one.read_with(marks.by_column[at])
@@ -46,7 +46,8 @@ def interpret(draft: Draft, options: ReadOptions, progress: Progress) -> Table:
             why = draft.declared.get(at, "numbers mixed with text" if mixed else None)
             column = _numeric(names[at], values, why, written)
         else:
-            column = _numeric(names[at], one, draft.declared.get(at), written)
+            as_read = Spelt(one) if at in draft.never_text else written
+            column = _numeric(names[at], one, draft.declared.get(at), as_read)
         # Stray separators make columns with no name and nothing in them.
         if given[at] or column.gaps < draft.rows or (draft.names is None and 0 < at < width - 1):
             columns[at] = column

@@ -94,21 +94,39 @@ def _naming(head: Head) -> Bools:
     return (words > 0) & (words >= head.count(NUMBER))
 
 
+def _cornered(head: Head) -> Bools:
+    """Leading rows with a word over every column but the first, as pandas and R head an index."""
+    words = (head.kinds[:, 1:] == TEXT).sum(1)
+    leading = np.logical_and.accumulate(head.count(NUMBER) == 0)
+    return np.asarray(
+        leading & (head.kinds[:, 0] == EMPTY) & (words == head.width - 1) & (words > 0)
+    )
+
+
+def _settings(head: Head) -> Bools:
+    """Lines such as "DIMENSION : 30" above a table whose rows start with a number."""
+    keyed = [
+        len(row) > 1 and (row[1] in (":", "=") or (row[0][-1:] == ":" != row[1][-1:]))
+        for row in head.rows
+    ]
+    return np.asarray(keyed & (head.kinds[:, 0] == TEXT) & head.numeric[0])
+
+
 def _by_words(head: Head) -> Layout:
     usual = head.filled[head.typical][0]
-    wide = 2 * head.filled > usual
+    wide = (2 * head.filled > usual) & ~_settings(head)
     numbers, words = head.count(NUMBER), head.count(TEXT)
     naming = _naming(head)
     fitting = wide & (numbers > 0) & ~naming
     first = int(np.argmax(fitting)) if fitting.any() else len(head.rows)
-    candidates = np.flatnonzero(naming & wide)
+    candidates = np.flatnonzero((naming & wide) | _cornered(head))
 
     above = candidates[candidates < first]
     for row in candidates[candidates > first][:LONGEST_PREAMBLE]:
         # Details such as "Rows, 167" look like data, but stand apart from the table below.
         before, after = fitting[:row].sum(), fitting[row:].sum()
         narrower = head.filled[:row].max() < head.filled[row]
-        apart = head.spaced[row] or (words[row] > 1 and not len(above))
+        apart = head.spaced[row] or (words[row] > 1 and not numbers[row] and not len(above))
         repeat = any(head.rows[row] == head.rows[other] for other in above)
         if after and not repeat and (narrower or (apart and before < min(after, LONGEST_PREAMBLE))):
             first = row + int(np.argmax(fitting[row:]))
@@ -117,7 +135,7 @@ def _by_words(head: Head) -> Layout:
 
     if not len(above):
         like_data = (numbers + head.count(GAP) > words) & (head.lengths >= min(usual, head.width))
-        return Layout(None, min(first, int(np.argmax(like_data))))
+        return Layout(None, min(first, int(np.argmax(like_data & ~_settings(head)))))
     block = [int(above[-1])]
     while block[-1] - 1 in above and not head.spaced[block[-1]]:
         block.append(block[-1] - 1)

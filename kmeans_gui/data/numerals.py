@@ -8,7 +8,26 @@ import polars as pl
 from kmeans_gui.data.table import Bools, Floats
 
 GAPS = [
-    *("", "?", "??", "-", "--", "\u2013", "\u2014", ".", "..", "...", "\u2026", ":", "*", "\\n"),
+    *(
+        "",
+        "?",
+        "??",
+        "-",
+        "--",
+        "---",
+        "**",
+        "***",
+        "****",
+        "\u2013",
+        "\u2014",
+        ".",
+        "..",
+        "...",
+        "\u2026",
+        ":",
+        "*",
+        "\\n",
+    ),
     *("na", "n/a", "n.a.", "n.a", "<na>", "n/d", "n.d.", "nan", "-nan", "nat", "null", "(null)"),
     *("none", "nil", "missing", "undefined", "(blank)", "#n/a", "#na", "#nv", "#div/0!", "#num!"),
     *("#value!", "#ref!", "#name?", "#null!", "#zahl!", "#wert!", "\u221e", "-\u221e"),
@@ -30,7 +49,8 @@ BARE = rf"^[-+]?[.,]?[0-9][0-9.,]*{_EXPONENT}$"
 DRESSED = (
     rf"^(?<open>\()?(?<sign>[-+])? ?(?<before>{_CURRENCY})? *(?<inner>[-+(])?"
     rf"(?<digits>[.,]?[0-9](?:[0-9.,' ]*[0-9])?\.?{_EXPONENT})"
-    r" ?(?<after>[%‰\p{Sc}]|[\p{L}°℃][\p{L}°/²³]{0,11})?(?<close>[-)])?$"
+    r" ?(?<after>[%‰\p{Sc}]|[\p{L}°℃][\p{L}°/²³]{0,11})?(?<close>[-)])?"
+    r" ?[*#†‡]{0,3}$"  # A footnote's mark.
 )
 WITH_POINT = (
     r"^[-+]?(?:[0-9]*|[1-9][0-9]{0,2}(?:[, '][0-9]{3})+|[1-9][0-9]?(?:,[0-9]{2})+,[0-9]{3})"
@@ -85,6 +105,15 @@ def is_gap(text: pl.Series) -> pl.Series:
     return text.str.contains(GAP)
 
 
+def plain_numbers(text: pl.Series, mark: str) -> pl.Series:
+    """The trimmed cells that are bare numbers with no mark but this one, and null for the rest."""
+    if mark != ".":
+        text = text.str.replace(".", "?", literal=True)
+    if mark == ",":
+        text = text.str.replace(",", ".", literal=True)
+    return text.cast(pl.Float64, strict=False)
+
+
 def read_numerals(cells: pl.Series) -> Numerals:
     text = trimmed(cells)
     gap = is_gap(text)
@@ -100,6 +129,7 @@ def read_numerals(cells: pl.Series) -> Numerals:
 def _undressed(text: pl.Series) -> tuple[pl.Series, pl.Series | None]:
     """Signed digits, and apart from them the currency, percent sign or unit."""
     plain = text.str.replace_many(list(LOOKALIKES), list(LOOKALIKES.values()))
+    plain = plain.str.replace(r"(\.[0-9]+)D([-+][0-9]+)$", "${1}E${2}")  # As Fortran writes it.
     parts = plain.str.extract_groups(DRESSED).struct.unnest().fill_null("")
     signs = parts["open"] + parts["sign"] + parts["inner"] + parts["close"]
     # Accountants write a negative number in brackets, or with the minus after it.

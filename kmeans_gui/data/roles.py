@@ -27,7 +27,12 @@ DATED = re.compile(r"(?:.* )?(?:date|datetime|timestamp)")
 TIMED = re.compile(r"\b(?:date|datum|day|time|created|updated)\b")
 # Roughly 1980 to 2040, as a spreadsheet's days and as Unix seconds and milliseconds.
 DATE_RANGES = [(29_000, 51_000), (3e8, 2.2e9), (3e11, 2.2e12)]
-CLASS = re.compile(r"(?:class|label|target|species|category|group)(?:es|s)?")
+ANSWER = re.compile(
+    r"(?:true |class |cluster )?labels?|target(?: class)?|species|category|cultivar|ground truth"
+)
+MOST_CLASSES = 100
+# A ticket's class or an age group is a rank, and so may be meant as a measurement.
+CLASS = re.compile(r"class(?:es)?|groups?")
 PADDED = re.compile(r"0[0-9]{3,}")
 
 
@@ -41,6 +46,9 @@ def assign_roles(columns: Sequence[Column], given: Sequence[str] | None) -> list
         at: columns[at].left_out or _reason(columns[at], values, given[at] if given else None, at)
         for at, values in numeric.items()
     }
+    # pandas and R write the index first, as the only column with no name.
+    if given and 0 in reasons and not given[0] and len(given) > 1 and all(given[1:]):
+        reasons[0] = reasons[0] or "row names"
     used = [at for at, reason in reasons.items() if reason is None]
     # Without a name to go by, counting up is weak evidence: x may be 1, 2, 3 in a table of x, y.
     if len(used) > 2 and used[0] == min(numeric):
@@ -94,6 +102,8 @@ def _by_name(words: str, values: Floats, position: int) -> str | None:
         return "dates"
     if words == "cluster":
         return "clusters from an earlier run"
+    if ANSWER.fullmatch(words) and _like_classes(values):
+        return "classes"
     if COUNTER.fullmatch(words):
         if _counts_up(values):
             return "row numbers"
@@ -145,6 +155,12 @@ def _whole(values: Floats) -> bool:
 def _like_dates(values: Floats) -> bool:
     least, most = np.fmin.reduce(values), np.fmax.reduce(values)
     return any(low <= least and most <= high for low, high in DATE_RANGES)
+
+
+def _like_classes(values: Floats) -> bool:
+    """Numbered from -1, 0 or 1, as a sales target is not."""
+    least, most = np.fmin.reduce(values), np.fmax.reduce(values)
+    return bool(-1 <= least <= 1 and most <= min(MOST_CLASSES, len(values) / 2))
 
 
 def _counts_up(values: Floats) -> bool:

@@ -1,9 +1,11 @@
 import gzip
 import random
 import struct
+import threading
 import zipfile
 import zlib
 
+import fastexcel
 import numpy as np
 import pytest
 
@@ -133,7 +135,10 @@ def test_table_past_the_memory_at_hand_is_refused(read, monkeypatch):
     [CLEAN, RESAVED["gzip"], FILES["xlsx"], FILES["Parquet"], FILES["JSON Lines"]],
     ids=len,
 )
-def test_cancelling_at_any_report_stops_the_work_with_the_callers_own_exception(saved, content):
+def test_cancelling_at_any_report_stops_the_work_with_the_callers_own_exception(
+    saved, monkeypatch, content
+):
+    monkeypatch.setattr("kmeans_gui.data.threads.SECONDS_BETWEEN_REPORTS", 60)
     path, reports = saved(content), []
 
     def load(progress):
@@ -147,6 +152,25 @@ def test_cancelling_at_any_report_stops_the_work_with_the_callers_own_exception(
             load(
                 lambda doing, fraction, left=remaining: next(left, None) is None and {}["cancelled"]
             )
+
+
+def test_workbook_is_cancelled_while_its_parser_still_runs(saved, monkeypatch):
+    started, release, ended = threading.Event(), threading.Event(), threading.Event()
+
+    def slow(*args, **kwargs):
+        started.set()
+        release.wait(10)
+        ended.set()
+
+    def progress(doing, fraction):
+        if started.is_set():
+            raise KeyError("cancelled")
+
+    monkeypatch.setattr(fastexcel.ExcelReader, "load_sheet", slow)
+    with pytest.raises(KeyError, match="cancelled"):
+        read_table(saved(FILES["xlsx"]), progress=progress)
+    assert not ended.is_set()
+    release.set()
 
 
 def test_long_file_reports_its_progress_all_the_way(saved, small_blocks):

@@ -28,6 +28,9 @@ def cycle(*values):
         ("line", range(1, ROWS + 1), "number", "row numbers"),
         ("station", range(500, 500 + 2 * ROWS, 2), "number", "whole numbers that never repeat"),
         ("cluster", cycle(1, 2, 3), "number", "clusters from an earlier run"),
+        ("target", cycle(0, 1, 2), "number", "classes"),
+        ("Label", cycle(-1, 1), "number", "classes"),
+        ("", cycle(0, 1, 2), "number", "row names"),
         ("same", cycle(4.5), "number", "constant"),
         ("rare", cycle(1, "", "", 2, ""), "number", "mostly empty"),
         ("ticket", cycle(113803, 373450, "A/5 21171"), "number", "numbers mixed with text"),
@@ -52,6 +55,7 @@ def test_what_is_no_measurement_is_kept_but_left_out_with_a_note(read, name, val
     [
         ("ID", cycle(1.5, 2.25)),
         ("acid", cycle(1, 2)),
+        ("target", cycle(500, 750)),
         ("paid", cycle(0, 1)),
         ("day", cycle(1, 15, 31)),
         ("month", cycle("01", "02", "11")),
@@ -72,6 +76,12 @@ def test_numbered_class_is_used_with_a_warning(read):
     table = read(beside_measurements("class", cycle(0, 1)))
     assert column(table, "class").left_out is None
     assert 'Clustering on "class" too' in notes(table)
+
+
+def test_code_that_may_mark_a_gap_is_pointed_out(read):
+    coded = prepare(read(beside_measurements("rain", cycle(4, 0, -999))))
+    assert 'Read -999 in "rain" as a number' in notes(coded)
+    assert "-999" not in notes(prepare(read(beside_measurements("debt", cycle(4, -800, -999)))))
 
 
 def test_when_no_row_is_complete_the_gappiest_columns_are_given_up(read):

@@ -61,6 +61,12 @@ RESAVED = {
     "totals first": HEADER + "Total,9.5,1187.25\n" + BODY,
     "unlabelled totals": CLEAN + ",9.5,1187.25\n",
     "totals and means": CLEAN + "\nSum,9.5,1187.25\nAverage,3.17,395.75\n",
+    "subtotals": HEADER + "Ann,1.5,-20\nBob,3,1200.25\nA total,4.5,1180.25\nCy,5,7\nB total,5,7\n"
+    "Grand total,9.5,1187.25\n",
+    "subtotals first": HEADER + "Total,1.5,-20\n" + BODY.replace("Bob", "Total,8,1207.25\nBob"),
+    "one subtotal": CLEAN.replace("Cy", "Subtotal,4.5,\nCy"),
+    "footnote marks": CLEAN.replace("1.5", "1.5*").replace("-20", "-20 †"),
+    "Fortran exponents": CLEAN.replace("1.5", "0.15D+01"),
     "notes below": CLEAN + "\nSource: a survey, 2020\nRows,3\n",
     "second table": CLEAN + "\nLast year\nname,p,q\nDee,8,9\nEd,7,1\n",
     "Markdown": "```\n|name|x|y|\n|---|---|---|\n|Ann|1.5|-20|\n|Bob|3|1200.25|\n|Cy|5|7|\n```\n",
@@ -89,6 +95,7 @@ def test_clean_file_needs_no_remark(read):
         ("title", 'Skipped line 1 above the table: "Survey second round"'),
         ("units row", "Skipped line 2 of the header"),
         ("totals", "Skipped line 5"),
+        ("subtotals", "Skipped 3 subtotals (line 4, line 6 and line 7)"),
         ("notes below", "Skipped lines 6 to 7 below the table"),
         ("second table", "Another table starts at line 7"),
         ("percent", 'without their "%"'),
@@ -115,6 +122,7 @@ def test_what_is_skipped_is_said(read, how, said):
         ("1,2,3\n9,4,1\n5,5,8\n", [[1, 2, 3], [9, 4, 1], [5, 5, 8]], [[9, 4, 1], [5, 5, 8]]),
         ("1990,2000\n1.5,2\n3,4\n", [[1.5, 2], [3, 4]], [[1990, 2000], [1.5, 2], [3, 4]]),
         ("n,x\na,1\nb,2\nTotal,9\n", [[1], [2]], [[1], [2], [9]]),
+        ("n,x\na,1\nSubtotal,1\nb,2\n", [[1], [2]], [[1], [1], [2]]),
         (RESAVED["second table"], POINTS, [[8, 9], [7, 1]]),
     ],
 )
@@ -152,6 +160,8 @@ def test_plain_numbers_raise_no_false_alarm(read, rows):
     [
         ("country,1990,2000\nA,1.5,2\nB,3,9\n", ["country", "1990", "2000"]),
         ("country,GDP,GDP\n,1990,2000\nA,1.5,2\nB,3,9\n", ["column 1", "1990", "2000"]),
+        (",x,y\n0.25,1.5,2\n0.25,3,9\n", ["column 1", "x", "y"]),
+        ("NAME : a\nSIZE : 2 towns\nx y\n1.5 2\n3 9\n", ["x", "y"]),
         (",0,1\n0,1.5,2\n1,3,9\n", ["column 1", "0", "1"]),
         ('"x" "y"\n"1" 1.5 2\n"2" 3 9\n', ["column 1", "x", "y"]),
         ("x,y\n1.5,2,a\n3,9,b\n", ["x", "y", "column 3"]),
@@ -177,7 +187,7 @@ def test_evenly_spaced_numbers_name_a_spectrum(read):
 
 
 @pytest.mark.parametrize(
-    "gap", ["", " ", "NA", "n/a", "?", "-", "#N/A", "#DIV/0!", "NaN", "-inf", "1e999"]
+    "gap", ["", " ", "---", "***", "NA", "n/a", "?", "-", "#N/A", "#DIV/0!", "NaN", "-inf", "1e999"]
 )
 def test_gap_keeps_its_row_however_it_is_spelt(read, gap):
     table = read(f"x,y\n1,2\n{gap},3\n5,7\n")
@@ -210,6 +220,61 @@ def test_odd_cell_is_reported_by_row_and_the_column_stays(read, small_blocks, ro
 def test_decimal_commas_that_begin_late_are_read(read, small_blocks):
     table = read("a;b\n" + "1;2\n3;5\n" * 500 + "1.234;2,5\n1.234,5;1\n")
     assert points(table)[-2:] == [[1234, 2.5], [1234.5, 1]]
+
+
+def test_name_with_total_in_it_is_data_unless_it_sums_its_neighbours(read):
+    rows = "Shell,1,2\nTotal SA,4,7\nBP,2,2\nEni,3,1\nTotal Wine,6,9\nOMV,5,4\n"
+    assert read(HEADER + rows).rows == 6
+
+
+def test_one_column_saved_with_its_index_keeps_its_name(read):
+    table = read('"","x"\n"1",7.5\n"2",3\n"3",9\n')
+    assert (names(table)[1], points(table)) == ("x", [[7.5], [3], [9]])
+
+
+def test_settings_above_a_table_are_not_its_header(read):
+    table = read("NAME : a\nTYPE : TSP\nDIMENSION : 3\nCOORDINATES\n7 1 2\n4 3 5\n9 8 1\nEOF\n")
+    assert (table.named, points(table)) == (False, [[7, 1, 2], [4, 3, 5], [9, 8, 1]])
+
+
+def test_first_rows_are_not_lost_to_a_row_of_flagged_numbers(read):
+    table = read("geo,2019,2020,2021\nA,1,2,3\nB,4,5 b,6 p\n" + "C,7,8,9\nD,2,1,4\n" * 5)
+    assert (names(table)[1], table.rows) == ("2019", 12)
+
+
+def test_note_with_more_cells_than_the_table_is_still_a_note(read):
+    assert read("x,y\n1.5,2\n3,9\n4,4\nSource: a, b, c, d\n").rows == 3
+
+
+@pytest.mark.parametrize("first", ["1,5", "15"])
+@pytest.mark.parametrize("line_end", ["\n", "\n\n"])
+def test_point_deep_among_decimal_commas_marks_thousands(read, small_blocks, first, line_end):
+    rows = f"01.02.2020;{first};2,25\n03.02.2020;3;0,5\n" * 600
+    table = read(f"day;x;y\n{rows}04.02.2020;1.234;7{line_end}{rows}")
+    x = float(first.replace(",", "."))
+    assert points(table)[1199:1202] == [[3, 0.5], [1234, 7], [x, 2.25]]
+
+
+def test_columns_aligned_with_spaces_and_tabs_are_read_across_blocks(read, small_blocks):
+    rows = [[n % 97 / 4, -(n % 13)] for n in range(900)]
+    table = read("".join(f"{x:9} \t{y:<6}\n" for x, y in rows), separator=" ")
+    assert (points(table), cells(table, "column 2")[-1]) == (rows, "-2")
+
+
+def test_cells_of_a_long_file_outlive_the_file(saved, monkeypatch):
+    monkeypatch.setattr("kmeans_gui.data.text.written.MOST_IN_MEMORY", 10)
+    table = read_table(saved("x,y\n1.50,2\n3e0,9\n"))
+    saved("changed").unlink()
+    assert cells(table, "x") == ["1.50", "3e0"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+def test_text_is_decoded_whole_across_pieces(read, monkeypatch, encoding):
+    monkeypatch.setattr("kmeans_gui.data.text.decoding.PIECE", 301)
+    text = HEADER + BODY * 40 + "Température à Gabès,1,2\n" * 30
+    table = read(text.replace("\n", "\r\n").encode(encoding))
+    assert table.lines.tolist() == list(range(2, 152))
+    assert cells(table, "name")[-1] == "Température à Gabès"
 
 
 def test_stray_decimal_comma_is_read_and_reported(read):

@@ -112,6 +112,15 @@ def test_json_keyed_by_row_label_keeps_the_labels_out(read, orient):
     assert points(read(FRAME.to_json(orient=orient))) == POINTS
 
 
+def test_json_column_may_start_or_turn_odd_in_a_late_batch(read, monkeypatch):
+    monkeypatch.setattr("kmeans_gui.data.formats.json_records.BATCH", 10)
+    records = [{"x": n + 0.5} for n in range(450)] + [{"x": "lost", "y": 2.5}]
+    table = read(json.dumps({"data": records}))
+    assert points(table) == [[n + 0.5] for n in range(450)]
+    assert (table.columns[1].values[-1], table.columns[1].gaps) == (2.5, 450)
+    assert '"lost" in row 451' in " ".join(table.notes)
+
+
 def test_json_fields_may_be_nested_missing_or_late(read):
     table = read(
         '[{"at": {"x": 1}, "v": [1, 2]}, {"at": {"x": NaN}, "v": [3, 4], "z": 9007199254740993}]'

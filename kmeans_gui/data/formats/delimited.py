@@ -93,20 +93,23 @@ def _shape(
     def fitted(columns: Bools) -> Bools:
         return np.append(columns, np.zeros(width, bool))[:width]
 
-    plain = _plain(head, layout.start, dialect.separator, options.decimal)
-    return Shape(dialect, fitted(head.numeric), fitted(plain))
+    mark = _plain_mark(head, layout.start, dialect.separator, options.decimal)
+    kinds = head.kinds[layout.start :]
+    spelt = ((kinds == NUMBER) | (kinds == TEXT)) & ~head.plain(mark)[layout.start :]
+    return Shape(dialect, fitted(head.numeric), fitted(head.numeric & ~spelt.any(0)), mark)
 
 
-def _plain(head: Head, start: int, separator: str, decimal: str | None) -> Bools:
-    """The columns in which a parser that knows only decimal points makes no mistake."""
-    kinds, numerals = head.kinds[start:], head.numerals
-    spelt = ((kinds == NUMBER) | (kinds == TEXT)) & ~head.plain[start:]
-    plain: Bools = head.numeric & ~spelt.any(0)
-    commas = head.spread(numerals.only_with(",") | (numerals.ambiguous))[start:] & spelt
-    if decimal == "." or (decimal is None and separator in ", " and not commas.any()):
-        return plain
-    # Here 1.234 may be above a thousand, wherever in the column it comes.
-    points = head.spread(numerals.only_with("."))[start:].any(0)
-    if decimal is None and points.any() and not commas.any():
-        return plain
-    return np.asarray(plain & points & (decimal is None))
+def _plain_mark(head: Head, start: int, separator: str, decimal: str | None) -> str:
+    """The decimal mark that the head leaves in no doubt, or "" if 1.234 may be above a thousand."""
+
+    def seen(cells: Bools) -> bool:
+        return bool(head.spread(cells)[start:, head.numeric].any())
+
+    numerals = head.numerals
+    points, commas = seen(numerals.only_with(".")), seen(numerals.only_with(","))
+    if decimal == ".":
+        return "."
+    if commas or decimal == ",":
+        return "," if commas and not points else ""
+    thousands = seen(numerals.ambiguous & (np.abs(numerals.point) > np.abs(numerals.comma)))
+    return "." if points or (separator in ", " and not thousands) else ""

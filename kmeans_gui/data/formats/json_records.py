@@ -1,10 +1,15 @@
 """JSON and JSON Lines: records, rows or columns, alone or inside a wrapping object."""
 
+import gc
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import replace
+from itertools import islice
 from typing import Any
+
+import polars as pl
 
 from kmeans_gui.data.arrays import check_rectangular
 from kmeans_gui.data.errors import DataError
@@ -19,8 +24,8 @@ from kmeans_gui.data.wording import quoted
 from kmeans_gui.progress import Progress
 
 PARSING_MEMORY = 12
-BYTES_PER_VALUE = 48
-RECORDS_BETWEEN_REPORTS = 5000
+FEWEST_RECORDS = 200
+BATCH = 50_000  # Values parsed, converted or freed in one go, while no other thread runs.
 BETWEEN = re.compile(r"(?:[\s,]|(?://|```).*+)*+")  # Comments and Markdown fences too.
 
 
@@ -30,8 +35,9 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     columns = read_flat_records(source, progress)
     if columns is None:
         check_memory(source.name, PARSING_MEMORY * len(source.content))
-        data, path = _find_table(_parse(source, progress))
-        columns = _columns(source.name, data, progress)
+        with _collector_paused():
+            data, path = _find_table(_parse(source, progress))
+            columns = _columns(source.name, data, progress)
         if path:
             notes.append(f"Read the table under {quoted('.'.join(path))}.")
     draft = draft_of_series(source.name, columns, named=any(name for name, _ in columns))
@@ -39,19 +45,36 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     return interpret(draft.told(notes), options, progress)
 
 
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """One pass of the garbage collector over millions of parsed values would stall every thread."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
+
+
 def _parse(source: Source, progress: Progress) -> Any:
     """The file's one value, or a list of them if it has several, as JSON Lines does."""
     seen = 0
 
-    def count(record: dict[str, Any]) -> dict[str, Any]:
+    def counted(value: Any) -> Any:
         # Being called back also lets other threads run during one long parse.
         nonlocal seen
         seen += 1
-        if seen % RECORDS_BETWEEN_REPORTS == 0:
+        if seen % BATCH == 0:
             progress("Reading the records", None)
-        return record
+        return value
 
-    decoder = json.JSONDecoder(object_hook=count, parse_int=str, strict=False)
+    decoder = json.JSONDecoder(
+        object_hook=counted,
+        parse_int=counted,
+        parse_float=lambda number: float(counted(number)),
+        strict=False,
+    )
     text, values, at = source.content.decode(), [], 0
     try:
         while (gap := BETWEEN.match(text, at)) and gap.end() < len(text):
@@ -91,49 +114,79 @@ def _is_split(data: dict[str, Any]) -> bool:
 
 
 def _columns(name: str, data: Any, progress: Progress) -> list[Named]:
-    titles = None
+    titles: list[str] = []
     if isinstance(data, dict) and _is_split(data):
         titles, data = [str(title) for title in data["columns"]], data["data"]
     elif isinstance(data, dict):
-        data = _records_of_object(name, data)
-    if not any(isinstance(row, dict) for row in data):
-        check_rectangular(name, data)
-        rows = [row if isinstance(row, list) else [row] for row in data]
-        if titles is None and len(rows) > 1 and all(map(_is_word, rows[0])):
-            titles, rows = rows[0], rows[1:]
-        check_shape(name, len(rows), len(rows[0]) if rows else 0, BYTES_PER_VALUE)
-        names = iter(titles or ())
-        return [(next(names, ""), series_of_values(cells)) for cells in zip(*rows, strict=True)]
+        return list(_gathered(name, *_records_of_object(name, data), progress).items())
+    if any(isinstance(row, dict) for row in data):
+        records = (row if isinstance(row, dict) else {} for row in _drained(data))
+        return list(_gathered(name, records, len(data), progress).items())
 
-    keys = {key for record in data if isinstance(record, dict) for key in record}
-    check_shape(name, len(data), len(keys), BYTES_PER_VALUE)
-    columns: dict[str, list[Any]] = {}
-    for row, record in enumerate(data):
-        if row % RECORDS_BETWEEN_REPORTS == 0:
-            progress("Reading the records", row / len(data))
-        for key, value in _fields(record if isinstance(record, dict) else {}, ""):
-            if key not in columns:
-                check_shape(name, len(data), len(columns) + 1, BYTES_PER_VALUE)
-                columns[key] = [None] * len(data)
-            columns[key][row] = value
-    return [(key, series_of_values(values)) for key, values in columns.items()]
+    check_rectangular(name, data)
+    first = data[0] if data and isinstance(data[0], list) else data[:1]
+    if not titles and len(data) > 1 and all(map(_is_word, first)):
+        titles, data[:1] = [str(title) for title in first], []
+    rows = (dict(enumerate(row if isinstance(row, list) else [row])) for row in _drained(data))
+    names = iter(titles)
+    columns = _gathered(name, rows, len(data), progress, nested=False)
+    return [(next(names, ""), series) for series in columns.values()]
 
 
-def _records_of_object(name: str, data: dict[str, Any]) -> list[Any]:
-    """Columns by name, records by name, or one record alone."""
+def _drained(values: list[Any]) -> Iterator[Any]:
+    """Each value in turn, let go of as it is taken: freeing millions at once is a long stall."""
+    values.reverse()
+    while values:
+        yield values.pop()
+
+
+def _gathered(
+    name: str, records: Iterable[dict[Any, Any]], rows: int, progress: Progress, nested: bool = True
+) -> dict[Any, pl.Series]:
+    """Turn records into columns, a batch at a time."""
+    parts: dict[Any, list[pl.Series]] = {}
+    records, done = iter(records), 0
+    while batch := list(islice(records, max(FEWEST_RECORDS, BATCH // max(10, len(parts))))):
+        progress("Reading the records", done / rows)
+        columns: dict[Any, list[Any]] = {key: [None] * len(batch) for key in parts}
+        for row, record in enumerate(batch):
+            for key, value in _fields(record, "") if nested else record.items():
+                if key not in columns:
+                    check_shape(name, rows, len(columns) + 1)
+                    columns[key] = [None] * len(batch)
+                    parts[key] = [pl.repeat(None, done, dtype=pl.Float64, eager=True).alias("")]
+                columns[key][row] = value
+        for key, values in columns.items():
+            parts[key].append(series_of_values(values))
+        done += len(batch)
+    return {key: _joined(series) for key, series in parts.items()}
+
+
+def _joined(parts: list[pl.Series]) -> pl.Series:
+    floats = all(part.dtype == pl.Float64 for part in parts)
+    return pl.concat(part if floats else part.cast(pl.String) for part in parts)
+
+
+def _records_of_object(name: str, data: dict[str, Any]) -> tuple[Iterable[dict[str, Any]], int]:
+    """Columns by name, records by name, or one record alone; and how many records that makes."""
     lists = {key: value for key, value in data.items() if isinstance(value, list)}
     if lists:
         check_rectangular(f"{name}, with a list for each column,", list(lists.values()))
-        return [dict(zip(lists, row, strict=True)) for row in zip(*lists.values(), strict=True)]
+        rows = zip(*map(_drained, lists.values()), strict=True)
+        return (dict(zip(lists, row, strict=True)) for row in rows), max(map(len, lists.values()))
     if not data or not all(isinstance(value, dict) for value in data.values()):
-        return [data]
-    inner = list(dict.fromkeys(key for value in data.values() for key in value))
-    check_shape(name, max(len(data), len(inner)), min(len(data), len(inner)), BYTES_PER_VALUE)
+        return [data], 1
+    inner = list({key: None for value in data.values() for key in value})
+    check_shape(name, max(len(data), len(inner)), min(len(data), len(inner)))
     # pandas writes a column for each key, or a row; row labels are numbers, or else more plentiful.
     numbered = [all(key.isdecimal() for key in keys) for keys in (data, inner)]
     if numbered[0] > numbered[1] or (numbered[0] == numbered[1] and len(data) >= len(inner)):
-        return [{"": label} | record for label, record in data.items()]
-    return [{"": label} | {key: cells.get(label) for key, cells in data.items()} for label in inner]
+        return ({"": label} | data.pop(label) for label in list(data)), len(data)
+    records = (
+        {"": label} | {key: cells.pop(label, None) for key, cells in data.items()}
+        for label in inner
+    )
+    return records, len(inner)
 
 
 def _fields(record: dict[str, Any], prefix: str) -> Iterator[tuple[str, Any]]:

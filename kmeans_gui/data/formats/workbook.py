@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 from dataclasses import replace
+from functools import partial
 
 import fastexcel
 import numpy as np
@@ -17,6 +18,7 @@ from kmeans_gui.data.numerals import read_numerals, trimmed
 from kmeans_gui.data.options import ReadOptions
 from kmeans_gui.data.source import Source
 from kmeans_gui.data.table import Alternative, Table, line_word
+from kmeans_gui.data.threads import awaited
 from kmeans_gui.data.wording import listed_names, quoted
 from kmeans_gui.progress import Progress
 
@@ -29,8 +31,7 @@ MOST_ALTERNATIVES = 3
 
 def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     check_workbook(source, progress)
-    with damaged(source.name, KIND):
-        book = fastexcel.read_excel(source.content)
+    book = awaited(partial(_opened, source), "Opening the workbook", progress)
     sheets = tuple(book.sheet_names)
     if options.sheet is None:
         sheet, cells = _sheet_with_data(source.name, book, progress)
@@ -54,6 +55,11 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     return replace(interpret(draft, options, progress), name=source.name)
 
 
+def _opened(source: Source) -> fastexcel.ExcelReader:
+    with damaged(source.name, KIND):
+        return fastexcel.read_excel(source.content)
+
+
 def _named_sheet(name: str, sheets: tuple[str, ...], wanted: str) -> str:
     numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
     loosely = {sheet.strip().casefold(): sheet for sheet in sheets}
@@ -73,10 +79,13 @@ def _load(
     kind: fastexcel.DType = "string",
 ) -> tuple[pl.DataFrame, bool]:
     """A sheet's cells from its very first row, and whether it is visible."""
-    progress(f"Reading sheet {sheet}", None)
-    with damaged(name, KIND):
-        loaded = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=kind)
-        return loaded.to_polars(), loaded.visible == "visible"
+
+    def load() -> tuple[pl.DataFrame, bool]:
+        with damaged(name, KIND):
+            loaded = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=kind)
+            return loaded.to_polars(), loaded.visible == "visible"
+
+    return awaited(load, f"Reading sheet {sheet}", progress)
 
 
 def _sheet_with_data(
@@ -102,8 +111,9 @@ def _as_typed(
 ) -> pl.DataFrame:
     """As text, fastexcel rounds to nine decimal places, which turns 1e-12 into 0."""
     exact = _load(name, book, sheet, progress, "float")[0]
-    columns = []
+    columns: list[pl.Series] = []
     for text, number in zip(cells, exact, strict=True):
+        progress("Reading the cells", len(columns) / cells.width)
         rounded = text.cast(pl.Float64, strict=False)
         # It also pads large numbers with digits that were never typed.
         changed = (rounded != number) | (rounded.is_not_null() & text.str.contains(r"\.[0-9]{9}$"))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from kmeans_gui.data.numerals import is_gap, trimmed
+from kmeans_gui.data.numerals import is_gap, plain_numbers, trimmed
 from kmeans_gui.data.table import Bools, Floats, Rows
 from kmeans_gui.data.text.dialect import BLANK, NUMBER_LIKE, Dialect, lines_before
 
@@ -25,6 +25,8 @@ class Shape:
     """The columns that hold numbers, however they are spelt."""
     plain: Bools
     """Those of them that can be parsed as they are, with no text kept."""
+    mark: str = "."
+    """The one decimal mark that plain cells may hold, or "" if any mark would be in doubt."""
 
     @property
     def width(self) -> int:
@@ -38,6 +40,8 @@ class Block:
     lines: Rows
     starts: Rows
     sizes: Rows
+    numbers: Floats
+    """A row for each plain column."""
     texts: dict[int, pl.Series]
     not_plain: Rows = field(default_factory=NONE.copy)
     """Columns that turned out to need their text."""
@@ -46,9 +50,9 @@ class Block:
     long: Rows = field(default_factory=NONE.copy)
 
 
-def read_block(text: bytes, shape: Shape, numbers: Floats) -> Block:
-    """Read whole lines. Plain columns go into the start of the rows of `numbers`, one each."""
-    return _read_regular(text, shape, numbers) or _read_irregular(text, shape, numbers)
+def read_block(text: bytes, shape: Shape) -> Block:
+    """Read whole lines."""
+    return _read_regular(text, shape) or _read_irregular(text, shape)
 
 
 def arrange(records: pl.Series, shape: Shape) -> tuple[pl.Series, Bools, Bools]:
@@ -88,12 +92,12 @@ def arrange(records: pl.Series, shape: Shape) -> tuple[pl.Series, Bools, Bools]:
     return cells.gather(index.ravel()), lengths < width, long
 
 
-def _read_regular(text: bytes, shape: Shape, numbers: Floats) -> Block | None:
+def _read_regular(text: bytes, shape: Shape) -> Block | None:
     """None unless each line is one row that `_read_irregular` would read in the same way."""
     dialect = shape.dialect
     spaces = dialect.separator == " "
     quotes = dialect.has_quotes(text)
-    if dialect.aligned or (spaces and b"\t" in text) or (quotes and dialect.weka):
+    if dialect.aligned or (quotes and (dialect.weka or (spaces and b"\t" in text))):
         return None
     if quotes and not spaces and dialect.separator.encode() + b' "' in text:
         return None
@@ -102,7 +106,7 @@ def _read_regular(text: bytes, shape: Shape, numbers: Floats) -> Block | None:
     starts = np.append(0, ends[:-1] + 1)
     if np.isin(codes[starts], COMMENT_STARTS).any():
         return None
-    frame = _parsed(text, shape, quotes)
+    frame = _parsed(_single_spaced(text) if spaces and not quotes else text, shape, quotes)
     if frame is None or frame.height != len(ends):
         return None
     columns = frame.get_columns()
@@ -112,10 +116,25 @@ def _read_regular(text: bytes, shape: Shape, numbers: Floats) -> Block | None:
             return None
     if (spaces and any(column.has_nulls() for column in columns)) or not _all_hold_data(columns):
         return None
-    if shape.plain.any():
-        numbers[shape.plain, : frame.height] = frame[:, shape.plain.tolist()].to_numpy().T
     texts = {int(at): columns[at] for at in np.flatnonzero(~shape.plain)}
-    return Block(np.arange(len(ends)), starts, ends - starts, texts)
+    if (
+        shape.mark != "." and b"." in text
+    ):  # polars takes a point for the mark, whatever it is told.
+        in_texts = sum(one.str.count_matches(".", literal=True).sum() for one in texts.values())
+        if np.count_nonzero(codes == ord(".")) != in_texts:
+            return None
+    plain = frame.drop(map(str, texts)) if texts else frame
+    numbers = plain.to_numpy().T if plain.width else np.empty((0, len(ends)))
+    return Block(np.arange(len(ends)), starts, ends - starts, numbers, texts)
+
+
+def _single_spaced(text: bytes) -> bytes:
+    """One space between cells and none around them, as polars needs it."""
+    codes = np.frombuffer(text.replace(b"\t", b" "), np.uint8)
+    space = codes == ord(" ")
+    codes = codes[~(space & np.roll(space | (codes == NEWLINE), 1))]
+    trailing = (codes == ord(" ")) & np.roll(codes == NEWLINE, -1)
+    return bytes((codes[~trailing] if trailing.any() else codes).data)
 
 
 def _parsed(text: bytes, shape: Shape, quotes: bool) -> pl.DataFrame | None:
@@ -129,6 +148,7 @@ def _parsed(text: bytes, shape: Shape, quotes: bool) -> pl.DataFrame | None:
                 schema=schema,
                 separator=shape.dialect.separator,
                 quote_char='"' if quotes else None,
+                decimal_comma=shape.mark == ",",
                 null_values=gaps and dict.fromkeys(plain, gaps),
             )
         except (pl.exceptions.PolarsError, pl.exceptions.PanicException):
@@ -155,7 +175,7 @@ def _all_hold_data(columns: list[pl.Series]) -> bool:
     return False
 
 
-def _read_irregular(text: bytes, shape: Shape, numbers: Floats) -> Block:
+def _read_irregular(text: bytes, shape: Shape) -> Block:
     records = shape.dialect.records(text)
     lines = lines_before(records)
     sizes = records.str.len_bytes().to_numpy().astype(np.intp)
@@ -168,20 +188,22 @@ def _read_irregular(text: bytes, shape: Shape, numbers: Floats) -> Block:
 
     rows, width = len(short), shape.width
     text_cells = trimmed(cells)
-    values = text_cells.cast(pl.Float64, strict=False)
+    values = plain_numbers(text_cells, shape.mark)
     unread = np.flatnonzero(values.is_null().to_numpy() & np.tile(shape.plain, rows))
     unread = unread[~long[unread // width]]
     odd = unread[~is_gap(text_cells.gather(unread)).to_numpy()]
     table = values.to_numpy(writable=True).reshape(rows, width)
     table[long] = np.nan
-    numbers[shape.plain, :rows] = table.T[shape.plain]
     texts = {}
     for position in np.flatnonzero(~shape.plain):
         column = cells.gather_every(width, int(position))
         void = shape.numeric[position] and long.any()
         texts[int(position)] = column.scatter(np.flatnonzero(long), None) if void else column
     kept = lines[keep]
-    not_plain = np.unique(odd % width)
     return Block(
-        kept, starts[keep], sizes[keep], texts, not_plain, lines[blank], kept[short], kept[long]
+        *(kept, starts[keep], sizes[keep], table.T[shape.plain], texts),
+        not_plain=odd % width,
+        blanks=lines[blank],
+        short=kept[short],
+        long=kept[long],
     )

@@ -1,29 +1,26 @@
 """All the rows of a text file, read in blocks so that memory stays level and work can stop."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 import polars as pl
 
-from kmeans_gui.data.draft import Cells, Draft, WrittenRows
+from kmeans_gui.data.draft import Cells, Draft
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.limits import BYTES_PER_CELL, check_shape
 from kmeans_gui.data.source import Source
-from kmeans_gui.data.table import Floats, Rows
-from kmeans_gui.data.text.blocks import NEWLINE, NONE, Block, Shape, arrange, read_block
+from kmeans_gui.data.table import Rows
+from kmeans_gui.data.text.blocks import NEWLINE, NONE, Shape, read_block
+from kmeans_gui.data.text.written import written_rows
+from kmeans_gui.data.threads import in_order
 from kmeans_gui.data.wording import EXAMPLES, counted, listed
 from kmeans_gui.progress import Progress
 
-BLOCK_BYTES = 1 << 23
+BLOCK_BYTES = 1 << 22
 BLOCK_BYTES_PER_COLUMN = 1 << 12  # Each column has a cost of its own in each block.
 LONGEST_CELL_LINES = 1000
-WORKERS = 3  # polars threads each block itself; more blocks overlap that with the copying.
 BYTES_PER_TEXT_CELL = 40
-PAGE_CELLS = 2_000_000
-FEW_CELLS = 200_000
 MOST_LONG = 0.2
 
 
@@ -48,50 +45,30 @@ def line_offset(content: bytes, line: int) -> int:
 
 def read_body(source: Source, first_line: int, shape: Shape, progress: Progress) -> Body:
     """Read from `first_line` to the end. The draft has no names yet."""
-    content = source.content
     check_shape(source.name, 0, shape.width)
-    cuts = _cuts(content, line_offset(content, first_line), shape)
-    codes = np.frombuffer(content, np.uint8)
-    heights = [np.count_nonzero(codes[a:b] == NEWLINE) for a, b in pairwise(cuts)]
-    tops = np.cumsum([0, *heights])
+    cuts = _cuts(source.content, line_offset(source.content, first_line), shape)
+    spans = list(pairwise(cuts))
+    codes = np.frombuffer(source.content, np.uint8)
+    heights = [int(np.count_nonzero(codes[start:stop] == NEWLINE)) for start, stop in spans]
     while True:
         extra = int((BYTES_PER_TEXT_CELL - BYTES_PER_CELL) * np.mean(~shape.plain))
-        check_shape(source.name, int(tops[-1]), shape.width, BYTES_PER_CELL + extra)
-        numbers = np.empty((shape.width, tops[-1]))
-        blocks = _read_blocks(content, cuts, tops, shape, numbers, progress)
-        not_plain = np.concatenate([NONE, *(block.not_plain for block in blocks)])
-        if not len(not_plain):
+        check_shape(source.name, sum(heights), shape.width, BYTES_PER_CELL + extra)
+        body = _read_blocks(source, spans, first_line + np.cumsum([0, *heights]), shape, progress)
+        if isinstance(body, Body):
             break
-        shape = replace(shape, plain=shape.plain & ~np.isin(np.arange(shape.width), not_plain))
-
-    def joined(field: str, offsets: Rows) -> Rows:
-        parts = [getattr(block, field) + at for block, at in zip(blocks, offsets, strict=False)]
-        return np.concatenate([NONE, *parts])
-
-    lines = joined("lines", tops + first_line)
-    _close_up(numbers, shape, blocks, tops)
-    empty = pl.Series(dtype=pl.String)
-    columns: list[Cells] = [
-        numbers[at, : len(lines)]
-        if shape.plain[at]
-        else pl.concat([empty, *(block.texts[at].alias("") for block in blocks)])
-        for at in range(shape.width)
-    ]
-    sizes = joined("sizes", 0 * tops).astype(np.uint32)
-    written = _written(content, joined("starts", np.array(cuts)), sizes, shape)
-    draft = Draft(source.name, None, columns, written, lines=lines)
-    blanks, short, long = (joined(name, tops + first_line) for name in ("blanks", "short", "long"))
-    if shape.width == 1:  # Blank lines are empty cells only between the first value and the last.
-        filled = ~np.isin(lines, blanks)
-        draft = draft.keeping(np.maximum.accumulate(filled[::-1])[::-1])
-    return Body(draft, blanks, short, long)
+        shape = body
+    if shape.width == 1 and len(body.blanks):
+        # Blank lines are empty cells only between the first value and the last.
+        assert body.draft.lines is not None
+        filled = ~np.isin(body.draft.lines, body.blanks)
+        return replace(body, draft=body.draft.keeping(np.maximum.accumulate(filled[::-1])[::-1]))
+    return body
 
 
 def with_ragged_notes(draft: Draft, body: Body) -> Draft:
     """Report the lines of the wrong length that are still in the table."""
-    assert draft.lines is not None
     width, notes = len(draft.columns), []
-    short, long = (lines[np.isin(lines, draft.lines)] for lines in (body.short, body.long))
+    short, long = (lines[draft.rows_on(lines)[1]] for lines in (body.short, body.long))
     if len(long) > max(2, MOST_LONG * draft.rows):
         raise DataError(
             f"{draft.name} has {counted(width, 'column')}, but more cells than that on "
@@ -141,52 +118,42 @@ def _past_open_quote(content: bytes, start: int) -> int:
 
 
 def _read_blocks(
-    content: bytes, cuts: list[int], tops: Rows, shape: Shape, numbers: Floats, progress: Progress
-) -> list[Block]:
-    def read(at: int) -> Block:
-        text = content[cuts[at] : cuts[at + 1]]
-        return read_block(text, shape, numbers[:, tops[at] : tops[at + 1]])
+    source: Source, spans: list[tuple[int, int]], tops: Rows, shape: Shape, progress: Progress
+) -> Body | Shape:
+    """The body, or a shape to try again with if plain columns turn out to need their text.
 
-    blocks: list[Block] = []
-    pool = ThreadPoolExecutor(WORKERS)
-    try:
-        for block in pool.map(read, range(len(cuts) - 1)):
-            blocks.append(block)
-            progress("Reading the rows", len(blocks) / (len(cuts) - 1))
-    finally:
-        pool.shutdown(cancel_futures=True)
-    return blocks
+    `tops` holds the line on which each block starts, and the line after the last.
+    """
+    content, room = source.content, tops[-1] - tops[0]
+    numbers = np.empty((np.count_nonzero(shape.plain), room))
+    # Narrow types, since in a table of two columns these would outweigh the numbers.
+    lines, sizes = np.empty(room, np.int32), np.empty(room, np.uint32)
+    starts = np.empty(room, np.uint32 if len(content) < 1 << 32 else np.int64)
+    texts = {int(at): [pl.Series(dtype=pl.String)] for at in np.flatnonzero(~shape.plain)}
+    blanks, short, long = [NONE], [NONE], [NONE]
+    plain, rows = shape.plain.copy(), 0
 
+    blocks = in_order(
+        lambda span: read_block(content[slice(*span)], shape), spans, "Reading the rows", progress
+    )
+    for block, (start, _), top in zip(blocks, spans, tops[:-1], strict=True):
+        place = slice(rows, rows := rows + len(block.lines))
+        numbers[:, place] = block.numbers
+        lines[place] = block.lines + top
+        starts[place], sizes[place] = block.starts + start, block.sizes
+        for at, text in block.texts.items():
+            texts[at].append(text.alias(""))
+        blanks.append(block.blanks + top)
+        short.append(block.short + top)
+        long.append(block.long + top)
+        plain[block.not_plain] = False
+    if (plain != shape.plain).any():
+        return replace(shape, plain=plain)
 
-def _close_up(numbers: Floats, shape: Shape, blocks: list[Block], tops: Rows) -> None:
-    """Each block had room for a row on every line. Move the rows up over the room left unused."""
-    done = 0
-    for block, top in zip(blocks, tops, strict=False):
-        rows = len(block.lines)
-        if done < top:
-            numbers[shape.plain, done : done + rows] = numbers[shape.plain, top : top + rows]
-        done += rows
-
-
-def _written(content: bytes, starts: Rows, sizes: np.ndarray, shape: Shape) -> WrittenRows:
-    """The file's text is far smaller than a string for each cell, so split rows when asked."""
-
-    @lru_cache(maxsize=1)  # The same rows are asked for once for each column.
-    def split(key: bytes) -> pl.Series | list[str]:
-        rows = np.frombuffer(key, np.intp)
-        spans = zip(starts[rows].tolist(), sizes[rows].tolist(), strict=True)
-        records = pl.Series([content[at : at + size] for at, size in spans], dtype=pl.Binary)
-        cells = arrange(records.cast(pl.String), shape)[0].fill_null("")
-        # A list is quicker to slice for each of thousands of columns.
-        return cells.to_list() if len(cells) <= FEW_CELLS else cells
-
-    def written(position: int, rows: Rows) -> list[str]:
-        cells: list[str] = []
-        height = max(1, PAGE_CELLS // shape.width)
-        for top in range(0, len(rows), height):
-            page = split(rows[top : top + height].astype(np.intp).tobytes())
-            column = page[position :: shape.width]
-            cells += column if isinstance(column, list) else column.to_list()
-        return cells
-
-    return written
+    parsed = iter(numbers[:, :rows])
+    columns: list[Cells] = [
+        next(parsed) if plain[at] else pl.concat(texts[at]) for at in range(shape.width)
+    ]
+    written = written_rows(content, starts, sizes, shape, progress)
+    draft = Draft(source.name, None, columns, written, lines=lines[:rows], mark=shape.mark)
+    return Body(draft, np.concatenate(blanks), np.concatenate(short), np.concatenate(long))

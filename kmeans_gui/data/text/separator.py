@@ -64,19 +64,19 @@ def choose_separator(
         return _best([trial(one) for one in asked or [Dialect(options.separator)]]).opening, [], []
 
     trials = [trial(dialect) for dialect in DIALECTS if _occurs(dialect, text)]
+    splits = [one for one in trials if not one.single]
+    split = _best(splits) if splits else None
+    if split and split.header_fits and split.numbers:
+        return split.opening, [], []
     absent = next((mark for mark in ",;\t" if mark.encode() not in text), "|")
     single = trial(Dialect(absent))
-    splits = [one for one in trials if not one.single]
     best = _best([*splits, single])
-    if not single.numbers or not splits:
+    if not single.numbers or not split:
         return best.opening, [], []
 
     # Lines such as 1,5 are one number or two.
-    split = _best(splits)
     mark = split.opening.dialect.separator
     padded = any(LEADING_ZERO.match(row[-1]) for row in split.opening.head.rows)
-    if split.header_fits and split.numbers:
-        return split.opening, [], []
     if not split.numbers or mark in RARE_IN_TEXT:
         return best.opening, [], []
     best = single if padded else best
