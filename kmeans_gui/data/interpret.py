@@ -38,7 +38,9 @@ def interpret(draft: Draft, options: ReadOptions, progress: Progress) -> Table:
     for at, one in enumerate(read):
         cells, written = draft.columns[at], partial(draft.written, at)
         if isinstance(one, Words):
-            as_read: Written = Stored(cells.fill_null("")) if isinstance(cells, pl.Series) else written
+            as_read: Written = (
+                Stored(cells.fill_null("")) if isinstance(cells, pl.Series) else written
+            )
             column = Column(names[at], one.kind, one.gaps, None, one.what, as_read)
         elif isinstance(one, SpeltNumbers):
             values = one.read_with(marks.by_column[at])
