@@ -1,6 +1,5 @@
 """Makes many whole runs on the same points, as the window would make each."""
 
-import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -16,8 +15,9 @@ from kmeans_gui.document.plan import LARGEST_SEED
 from kmeans_gui.document.timeline import Timeline
 from kmeans_gui.progress import Progress
 
-GLANCES, GLANCE_ITERATIONS, MOST_GLANCED_K = 16, 3, 16
-MOST_RIVALS = 3
+GLANCES, GLANCE_ITERATIONS, MOST_GLANCED_K = 12, 3, 16
+MOST_RIVALS = 4
+CONVINCING = 3  # runs that reach the same lowest cost
 SAME_COST = 1e-6
 
 
@@ -46,18 +46,19 @@ class Runner:
         On large data, refining tries too few swaps to find which of the clusters are best joined
         when the magnets are few. A glance at each of several starts does find that.
         """
-        best = self.run(settings, progress)
+        runs = [self.run(settings, progress)]
         if len(self._table) <= backends.SMALL_ROWS or settings.k > MOST_GLANCED_K:
-            return best
+            return runs[0]
         glance = replace(settings, refine=False, max_iterations=GLANCE_ITERATIONS)
         seeds = ((settings.seed + step) % LARGEST_SEED for step in range(1, GLANCES + 1))
         glances = (self.run(replace(glance, seed=seed), progress) for seed in seeds)
         for promising in sorted(glances, key=lambda outcome: outcome.cost)[:MOST_RIVALS]:
-            rival = self.run(replace(settings, seed=promising.seed), progress)
-            if math.isclose(rival.cost, best.cost, rel_tol=SAME_COST):
-                break  # reached twice, so it is likely the lowest
-            best = min(best, rival, key=lambda outcome: outcome.cost)
-        return best
+            runs.append(self.run(replace(settings, seed=promising.seed), progress))
+            least = min(run.cost for run in runs)
+            lowest = [run for run in runs if run.cost <= least * (1 + SAME_COST)]
+            if len(lowest) == CONVINCING:
+                break
+        return lowest[0]
 
     def labels(self, settings: Settings, magnets: Magnets, progress: Progress) -> Labels:
         return np.asarray(self.points(settings, progress).labels(magnets))

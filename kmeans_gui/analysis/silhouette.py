@@ -12,7 +12,6 @@ from kmeans_gui.analysis.sampling import as_clustered, sample_of
 from kmeans_gui.data.separating import Labels
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.document.compiling import Kernels, ensure_compiled
-from kmeans_gui.document.numbers import percent
 from kmeans_gui.progress import Progress
 
 KERNELS = Kernels(module="kmeans_gui.analysis.silhouette_kernel")
@@ -45,8 +44,10 @@ class Silhouette:
     @property
     def summary(self) -> str:
         grade = next(word for least, word in GRADES if self.mean > least)
-        strays = f"{percent(self.misplaced)} of points sit" if self.misplaced else "no point sits"
-        return f"{grade} separation by {self.metric} distance: {strays} closer to another cluster."
+        strays = round(self.misplaced * self.measured)
+        noun = "point" if self.measured == self.count else "sampled point"
+        who = f"{strays:,} {noun}s fit" if strays > 1 else f"{strays or 'No'} {noun} fits"
+        return f"{grade} separation by {self.metric} distance. {who} another cluster better."
 
     @property
     def axis_start(self) -> float:

@@ -56,7 +56,7 @@ def stability(clustering: Clustering, progress: Progress) -> Stability:
         totals += (shared / either.clip(1)).max(axis=1)
     overlaps = zip((totals / RESAMPLES).tolist(), sizes, strict=True)
     each = f" of {len(rows):,} points each" * (len(rows) < len(points))
-    note = f"Overlap with its best match in {RESAMPLES} resamples{each}."
+    note = f"Each cluster's overlap with its best match in {RESAMPLES} resamples{each}."
     return Stability(tuple(overlap if size else None for overlap, size in overlaps), note)
 
 

@@ -15,13 +15,15 @@ from kmeans_gui.data.separating import Labels
 from kmeans_gui.document.chart import Chart, Curve, cost_title
 from kmeans_gui.document.loading import load_points
 from kmeans_gui.document.numbers import fixed, readable
+from kmeans_gui.document.plan import LARGEST_SEED
 from kmeans_gui.document.ticks import Ticks, round_ticks
 from kmeans_gui.progress import Progress
 
 USUAL_MAX_K = 12
-STEEP = 15
+STEEP = 15  # times from the lowest cost to the highest, past which the axis is logarithmic
 FURTHEST_K = 128  # that the search goes to unasked
 PROBE_STEP, PROBE_ITERATIONS, FURTHEST_PROBE = 1.5, 15, 160
+UNEVEN, RETRIES, RETRY_STRIDE = 3, 4, 100
 FEWEST_PROBED = 10  # points to a cluster, below which a probe could show nothing
 
 
@@ -54,7 +56,6 @@ class Sweep:
 
     def _cost_panel(self) -> Panel:
         costs = tuple(score.cost for score in self.scores)
-        # Where the cost falls steeply, only a logarithmic axis shows a late elbow.
         is_log = bool(costs) and 0 < STEEP * min(costs) < max(costs)
         (heights,), ticks = Chart((Curve("", (), costs, (), "", ()),), 0, is_log).drawn()
         texts = tuple(map(readable, costs))
@@ -63,7 +64,7 @@ class Sweep:
     def _silhouette_panel(self) -> Panel:
         values = [score.silhouette for score in self.scores]
         known = [value for value in values if value is not None] or [0, 1]
-        low, high = math.floor(10 * min(known)) / 10, math.floor(10 * max(known) + 1) / 10
+        low, high = math.floor(20 * min(known)) / 20, math.floor(20 * max(known) + 1) / 20
         high = min(high, max(1, low + 0.1))
         heights = tuple(None if each is None else (each - low) / (high - low) for each in values)
         texts = tuple("–" if each is None else fixed(each, 2) for each in values)
@@ -89,9 +90,9 @@ def sweep(
 
     `known` are the scores of an earlier sweep of the same dataset and settings.
     """
-    if max_k is not None and max_k < 2:
-        raise ValueError(f"The largest k is {max_k}. Choose 2 or more.")
     settings, count = swept(settings), len(dataset.points)
+    if not count:
+        raise ValueError("There are no points yet. Paint some, or open a file.")
     # Loaded as the window loads them, for its messages about rows that cannot be used.
     if settings.objective.metric.on_sphere and not dataset.points.any(axis=1).all():
         load_points(settings, dataset)
@@ -104,14 +105,14 @@ def sweep(
     probes: list[Score] | None = None
     while True:
         for k in range(len(result.scores) + 2, last + 1):
-            score = scorer.score(k, reporting(progress, f"Trying k = {k}", (k - 2) / (last - 1)))
-            result = replace(result, scores=(*result.scores, score), last=last)
+            report = reporting(progress, f"Trying k = {k}", (k - 2) / (last - 1))
+            scores = scorer.mended((*result.scores, scorer.score(k, settings.seed, report)), report)
+            result = replace(result, scores=scores, last=last)
             yield result
         if probes is None:
             probes = list(scorer.probes(result.scores, reporting(progress, "Looking further")))
-        suggestion = suggest(
-            result.scores, [each for each in probes if each.k > last], last == most
-        )
+        beyond = [each for each in probes if each.k > last]
+        suggestion = suggest(result.scores, scorer.whole_cost(progress), beyond, last == most)
         if max_k or not suggestion.further or last >= min(most, FURTHEST_K):
             break
         last = min(suggestion.further, most, FURTHEST_K)
@@ -128,12 +129,26 @@ class _Scorer:
         self._smooth = as_clustered(unrounded(self._sample), self._metric)
 
     def distinct(self, at_most: int, progress: Progress) -> int:
-        if not len(self._points):
-            return 0
         return self._runner.points(self._settings, progress).distinct(at_most)
 
-    def score(self, k: int, progress: Progress) -> Score:
-        settings = replace(self._settings, k=k)
+    def whole_cost(self, progress: Progress) -> float:
+        return self._runner.run(replace(self._settings, k=1), progress).cost
+
+    def mended(self, scores: tuple[Score, ...], progress: Progress) -> tuple[Score, ...]:
+        """A magnet that gains far less than the next one was wasted, so its k gets other seeds."""
+        if len(scores) < 3:
+            return scores
+        *earlier, before, doubted, after = scores
+        for step in range(1, RETRIES + 1):
+            if doubted.cost - after.cost <= UNEVEN * (before.cost - doubted.cost):
+                break
+            seed = (self._settings.seed + step * RETRY_STRIDE) % LARGEST_SEED
+            rival = self.score(doubted.k, seed, progress)
+            doubted = min(doubted, rival, key=lambda score: score.cost)
+        return *earlier, before, doubted, after
+
+    def score(self, k: int, seed: int, progress: Progress) -> Score:
+        settings = replace(self._settings, k=k, seed=seed)
         best = self._runner.best_run(settings, progress)
         labels = self._runner.labels(settings, best.magnets, progress)[self.rows]
         found = silhouette(self._sample, labels, k, self._metric, progress)
@@ -142,7 +157,8 @@ class _Scorer:
         is_rounding = not best.cost and k >= FEWEST_LEVELS  # perhaps a magnet on each step
         is_plain = not is_rounding and all(map(self._is_unmistakable, found.blades))
         groups = k if is_plain else self._groups(labels, progress)
-        return Score(k, best.seed, best.cost, found.mean, groups)
+        weakest = min(blade.mean or 0 for blade in found.blades)
+        return Score(k, best.seed, best.cost, found.mean, groups, weakest)
 
     def probes(self, scores: tuple[Score, ...], progress: Progress) -> Iterator[Score]:
         """Quick runs on the sample at ever larger k: those that show more than a swept run does."""

@@ -6,6 +6,7 @@ clusters count as apart only if points are scarcer between them than at both, be
 """
 
 import math
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -36,10 +37,9 @@ def count_groups(points: Floats, labels: Labels, on_sphere: bool, progress: Prog
     labels = np.unique_inverse(labels).inverse_indices
     lines = _Lines(points, labels, on_sphere, progress)
     groups = np.arange(len(lines.members))
-    sure = math.sqrt(
-        SURE**2 + 2 * math.log(max(len(groups) - 1, 1))
-    )  # more cuts, more chance valleys
-    for a, b in lines.neighbours():
+    cuts = max(len(groups) - 1, 1)
+    sure = math.sqrt(SURE**2 + 2 * math.log(cuts))  # more cuts, more chance valleys
+    for a, b in (*lines.neighbours(), *lines.bridges()):
         progress("Looking for gaps", None)
         if groups[a] == groups[b]:
             continue
@@ -63,7 +63,8 @@ class _Lines:
         self._scatters = np.bincount(labels, squares[labels, np.arange(len(labels))])
         # Each point is left out of its own mean. In many columns it would otherwise pull that
         # mean its way, and open a gap even in noise.
-        squares[labels, np.arange(len(labels))] *= (sizes / np.maximum(sizes - 1, 1))[labels] ** 2
+        self._stretches = (sizes / np.maximum(sizes - 1, 1)) ** 2
+        squares[labels, np.arange(len(labels))] *= self._stretches[labels]
         self._squares = squares
 
     def neighbours(self) -> list[tuple[int, int]]:
@@ -73,6 +74,16 @@ class _Lines:
         pairs = np.sort([self._labels, others.argmin(axis=0)], axis=0)
         codes, counts = np.unique_counts(pairs[0] * k + pairs[1])
         return [divmod(code, k) for code in codes[np.argsort(-counts, kind="stable")].tolist()]
+
+    def bridges(self) -> Iterator[tuple[int, int]]:
+        """The shortest tree through the means, so that no group is apart for want of a test."""
+        gaps = self._norms[:, None] - 2 * self._means @ self._means.T + self._norms
+        nearest, outside = np.zeros(len(gaps), np.intp), np.arange(1, len(gaps))
+        while len(outside):
+            new = int(outside[gaps[outside, nearest[outside]].argmin()])
+            yield int(nearest[new]), new
+            outside = outside[outside != new]
+            nearest[outside[gaps[outside, new] < gaps[outside, nearest[outside]]]] = new
 
     def is_within_noise(self, a: int, b: int) -> bool:
         """Whether noise alone spreads as widely in some direction (Marchenko and Pastur 1967)."""
@@ -91,7 +102,7 @@ class _Lines:
     def _variance(self, a: int, b: int) -> float:
         """Of a column within the two clusters, on average."""
         count = len(self.members[a]) + len(self.members[b])
-        return float(self._scatters[a] + self._scatters[b]) / (count * self._means.shape[1])
+        return float(self._scatters[a] + self._scatters[b]) / (count * len(self._means.T))
 
     def _on_line(self, a: int, b: int) -> tuple[Floats, Floats]:
         length = math.dist(self._means[a], self._means[b]) or 1.0
@@ -101,10 +112,14 @@ class _Lines:
     def _on_arc(self, a: int, b: int) -> tuple[Floats, Floats]:
         """Directions are evenly spread along a great circle, but not along its chord."""
         norms = np.sqrt(self._norms[[a, b]]).clip(1e-12)
-        to_a, to_b = (1 + norms[:, None] ** 2 - self._squares[[a, b]]) / (2 * norms[:, None])
+        # Opposite means barely fix the circle's plane, so that is found with no point left out.
+        pair, left_out = np.array([[a], [b]]), self._squares[[a, b]]
+        exact = left_out / np.where(self._labels == pair, self._stretches[pair], 1)
+        dots = (1 + norms[:, None] ** 2 - np.array([exact, left_out])) / (2 * norms[:, None])
         cosine = np.clip(self._means[a] @ self._means[b] / norms.prod(), 1e-12 - 1, 1 - 1e-12)
-        x, y = (to_a + to_b) / np.sqrt(2 + 2 * cosine), (to_b - to_a) / np.sqrt(2 - 2 * cosine)
-        return np.arctan2(y, x), 1 - x**2 - y**2
+        x = dots[0].sum(axis=0) / np.sqrt(2 + 2 * cosine)
+        y, unbiased_y = (dots[:, 1] - dots[:, 0]) / np.sqrt(2 - 2 * cosine)
+        return np.arctan2(unbiased_y, x), 1 - x**2 - y**2
 
 
 def _valley(places: Floats, first: Floats, second: Floats) -> float:

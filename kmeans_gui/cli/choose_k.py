@@ -7,6 +7,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
+from kmeans_gui.cli.outputs import check_paths
 from kmeans_gui.cli.run_options import add_run_options, plan_from
 from kmeans_gui.document.numbers import aligned, fixed
 from kmeans_gui.progress import Progress
@@ -18,7 +19,9 @@ BAR = 24  # characters
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", metavar="FILE", help="a table or picture; - is standard input")
+    parser.add_argument(
+        "file", metavar="FILE", help="a table, picture or saved work; - is standard input"
+    )
     parser.add_argument(
         "--max-k",
         type=int,
@@ -26,23 +29,36 @@ def add_arguments(parser: ArgumentParser) -> None:
         help="the largest k to try (default: 12, and on to 128 while the best may lie further)",
     )
     parser.add_argument("--json", action="store_true", help="print the whole result as JSON")
+    parser.add_argument(
+        "--figure",
+        action="append",
+        default=[],
+        metavar="OUT",
+        help="draw cost and silhouette against k, as .png, .svg or .pdf; may be repeated",
+    )
     add_run_options(parser)
 
 
 def execute(args: Namespace, progress: Progress) -> None:
     from kmeans_gui.analysis.sweep import sweep
     from kmeans_gui.data.dataset import prepare
+    from kmeans_gui.export.figures import check_figure_path, write_choose_k_figure
 
     if args.k is not None:
         raise ValueError("choose-k tries every k. Leave -k out, or give the largest as --max-k.")
     if args.max_k is not None and args.max_k < 2:
         raise ValueError(f"--max-k is {args.max_k}. Choose 2 or more.")
+    check_paths(args.figure, [args.file])
+    for path in args.figure:
+        check_figure_path(path, animated_ok=False)
     plan = plan_from(args, progress)
     if plan.recipe.start is not None and args.init is not None:
         raise ValueError("A file of start positions suits only one k. Give --init a name.")
     dataset = prepare(plan.source.read(progress), plan.preparation, progress)
     *_, result = sweep(dataset, plan.recipe.settings, args.max_k, progress)
     assert result.suggestion
+    for path in args.figure:
+        write_choose_k_figure(result, path)
     notes = [*dataset.notes, *filter(None, [result.note])]
     for note in notes:
         print(note, file=sys.stderr)
@@ -81,7 +97,7 @@ def _lines(result: Sweep) -> list[str]:
     lines += ["", f"Cost: {result.measure[0].lower()}{result.measure[1:]}.", verdict]
     if suggested:
         flags = f"-k {suggested} --seed {result.settings_for(suggested).seed} --refine"
-        lines.append(f"For that very run, use kmeans-gui run with: {flags}")
+        lines.append(f"For that very run, give kmeans-gui run the same settings and: {flags}")
     elif result.suggestion.beyond:
         lines.append(f"To search further, add: --max-k {result.suggestion.further}")
     return lines

@@ -29,9 +29,11 @@ class ChooseKPanel(AnalysisPanel):
         self._question: tuple[Dataset, Settings] | None = None
         self._max_k: int | None = None
         self._is_wanted = False
-        self._title, self._reason = Line("title"), label(role="muted", wraps=True)
-        self._use = button("Use it", self._use_suggestion, "link", "Use the suggested k")
-        self._begin_button = button("Suggest k", self.start)
+        self._title, self._reason = Line("heading"), label(wraps=True)
+        self._note = label(role="muted", wraps=True)
+        self._use = button("Use it", self._use_suggestion, "primary", "Use the suggested k")
+        self._title.setMinimumHeight(34)  # so that the plot stays put as the button comes and goes
+        self._begin_button = button("Suggest k", self.start, "primary")
         self._plot = SweepPlot(preferences)
         self._plot.picked.connect(self._adopt)
         self._hint = Line("muted")
@@ -40,9 +42,9 @@ class ChooseKPanel(AnalysisPanel):
         heading.setStretch(0, 1)
         resting.setStretch(0, 1)
         self._resting, self._filler = holding(resting), QWidget()
-        self._offer = holding(row(self._begin_button, None, margins=(0, 6, 0, 0)))
+        self._offer = holding(row(self._begin_button, None))
         parts = self._offer, self._plot, self._filler, self._resting, self._working
-        layout = column(heading, self._reason, *parts, gap=3, margins=(14, 8, 12, 2))
+        layout = column(heading, self._reason, self._note, 8, *parts, margins=(14, 8, 12, 6))
         layout.setStretchFactor(self._filler, 1)
         self.setLayout(layout)
 
@@ -84,7 +86,9 @@ class ChooseKPanel(AnalysisPanel):
         elif has_plot and not self._problem:
             reason = "Each k gets a refined run, so that a poor start makes no false elbow."
         self._title.setText(title)
-        self._reason.setText(f"{reason} {result.note}".strip() if result else reason)
+        self._reason.setText(reason)
+        self._note.setText(result.note if result else "")
+        self._note.setVisible(bool(self._note.text()))
         self._use.setVisible(bool(suggestion and suggestion.k not in (None, current)))
         self._offer.setVisible(not (has_plot or suggestion or self.is_busy))
         self._filler.setVisible(not has_plot)
@@ -92,7 +96,9 @@ class ChooseKPanel(AnalysisPanel):
         self._resting.setVisible(has_plot and not self.is_busy)
         if result:
             self._plot.show_sweep(result, current)
-            self._hint.setText(f"Showing k = {current}" if current else "Click a k to use it")
+            self._hint.setText(
+                f"Showing k = {current}" if current else "Click any k to see its clusters"
+            )
             self._further.setText("Search further" if suggestion else "Go on")
             self._further.setAccessibleName(self._further.text())
             self._further.setVisible(not result.is_exhaustive and result.last < MOST_MAGNETS)

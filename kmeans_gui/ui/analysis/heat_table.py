@@ -93,7 +93,7 @@ class HeatTable(QTableView):
         return QSize(200, HEADER + rows * ROW + 2 + SCROLL_BAR * is_wide)
 
     def minimumSizeHint(self) -> QSize:
-        return QSize(120, min(self.sizeHint().height(), HEADER + 4 * ROW))
+        return QSize(120, min(self.sizeHint().height(), HEADER + 5 * ROW + SCROLL_BAR + 2))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit()
@@ -102,7 +102,7 @@ class HeatTable(QTableView):
     def _fit(self) -> None:
         """Numbers are never cut short. Names give way, down to a quarter of the width."""
         count = self.grid.columnCount() or 1
-        room = self.width() - SCROLL_BAR * (self.grid.rowCount() > 4)
+        room = self.width() - SCROLL_BAR * (self.grid.rowCount() > 5)
         self.is_tight = count * self._text_width > room - min(self._name_width, room // 4)
         cell = max(self._text_width * (10 - self.is_tight) // 10, min(self._key_width, 40), 32)
         names = min(self._name_width, max(room - count * cell, room // 4), room // 2)
@@ -120,10 +120,8 @@ class _Cell(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         grid, theme = self._table.grid, self._table.preferences.theme
-        cell, is_all = (
-            QRectF(option.rect).adjusted(1, 1, -1, -1),
-            index.column() == len(grid.legend),
-        )
+        cell = QRectF(option.rect).adjusted(1, 1, -1, -1)
+        is_all = index.column() == len(grid.legend)
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(Qt.PenStyle.NoPen)
         if not is_all:

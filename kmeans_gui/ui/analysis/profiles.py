@@ -16,6 +16,7 @@ from kmeans_gui.ui.analysis.distributions import Distributions
 from kmeans_gui.ui.analysis.following import FollowingPanel
 from kmeans_gui.ui.analysis.heat_table import HeatTable
 from kmeans_gui.ui.analysis.portraits import Portraits
+from kmeans_gui.ui.dialogs.keys import ask_for_keys
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.theme import faded
@@ -30,25 +31,27 @@ PAGES = {"In words": "What sets each apart", "By column": "Mean of each column"}
 class ProfilesPanel(FollowingPanel):
     result: Profiles | None
     points_picked = Signal(object)
+    cluster_picked = Signal(int)
 
     def __init__(self, live: LiveDocument, preferences: Preferences) -> None:
         super().__init__(live, preferences, QWidget(), PROMISE)
         self._legend: Legend = ()
         self._portraits = Portraits()
         self._portraits.points_picked.connect(self.points_picked)
+        self._portraits.cluster_picked.connect(self.cluster_picked)
+        self._portraits.naming_asked.connect(
+            lambda cluster: ask_for_keys(self, self._legend, cluster, live.rekey)
+        )
         self._heat = HeatTable("Mean of each column in each cluster", preferences, picks_rows=True)
         self._heat.selectionModel().currentRowChanged.connect(self._show_column)
         self._spread = Distributions("Distribution in each cluster", preferences)
         for part in (self._heat, self._spread):
             part.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Maximum)
-        self._key, self._column, self._explained = (
-            label("", "muted", True),
-            Line("title"),
-            Line("muted"),
-        )
+        self._key = label(role="muted", wraps=True)
+        self._column, self._explained = Line("title"), Line("muted")
         under = row(self._explained, label("Median", "muted"))
         under.setStretch(0, 1)
-        parts = self._key, self._heat, 10, self._column, under, self._spread, None
+        parts = self._key, 4, self._heat, 14, self._column, under, 4, self._spread, None
         self._pages = QStackedWidget()
         self._pages.addWidget(self._portraits)
         self._pages.addWidget(holding(column(*parts, gap=3)))
@@ -59,7 +62,7 @@ class ProfilesPanel(FollowingPanel):
         ]
         heading = row(self._title, *self._chips, gap=4)
         heading.setStretch(0, 1)
-        self._body.setLayout(column(heading, self._pages, gap=6, margins=(14, 10, 10, 2)))
+        self._body.setLayout(column(heading, self._pages, gap=8, margins=(14, 12, 10, 2)))
         self._turn_to(0)
 
     def _analyse(self, clustering: Clustering, progress: Progress) -> Iterator[Profiles]:

@@ -11,7 +11,8 @@ from kmeans_gui.document.ticks import round_ticks
 from kmeans_gui.ui.analysis.painting import CENTRE, LEFT, RIGHT, write
 from kmeans_gui.ui.preferences import Preferences
 
-TITLE, AXIS, INSET, MOST_DOTS = 24, 18, 9, 30
+TITLE, AXIS, GAP, INSET, MOST_DOTS = 26, 18, 14, 9, 30
+KEYS = "Ctrl with an arrow key moves, and Enter picks."
 
 
 class SweepPlot(QWidget):
@@ -25,7 +26,7 @@ class SweepPlot(QWidget):
         self._current: int | None = None
         self._pointed: int | None = None
         self._left = 0
-        self.setAccessibleName("Cost and silhouette by k. Ctrl and an arrow key picks a k.")
+        self.setAccessibleName("Cost and silhouette by k")
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
@@ -56,7 +57,7 @@ class SweepPlot(QWidget):
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for index, panel in enumerate(self._panels):
-                area = QRectF(0, index * bottom / 2, self.width(), bottom / 2)
+                area = QRectF(0, index * (bottom + GAP) / 2, self.width(), (bottom - GAP) / 2)
                 self._paint_panel(painter, panel, area, suggested)
             marked = self._pointed or suggested or self._current
             ticks = round_ticks(2, sweep.last, (self.width() - self._left) / 20, least=1)
@@ -102,7 +103,7 @@ class SweepPlot(QWidget):
     def _point(self, k: int | None) -> None:
         self._pointed = k
         facts = (f"{panel.title} {panel.texts[k - 2]}" for panel in self._panels if k)
-        self.setAccessibleDescription(f"k {k}: {', '.join(facts)}" if k else "")
+        self.setAccessibleDescription(f"k {k}: {', '.join(facts)}. {KEYS}" if k else "")
         self.update()
 
     def _paint_panel(

@@ -22,6 +22,7 @@ from kmeans_gui.ui.theme import faded
 from kmeans_gui.ui.widgets import Line, Menu, column, label, row, scrolling
 
 PROMISE = "The clusters will be put to the test here once the points are assigned."
+SILHOUETTE_KEY = "A point scores 1 deep in its cluster, and 0 on a border."
 STRONGEST = 150
 
 
@@ -37,7 +38,7 @@ class Section(QFrame):
         self._summary, self._note = label(wraps=True), label(role="muted", wraps=True)
         heading = row(label(title, "title"), self._measure, self._figure, gap=8)
         heading.setStretch(1, 1)
-        self.setLayout(column(heading, self._summary, *evidence, self._note, gap=5))
+        self.setLayout(column(heading, self._summary, *evidence, self._note, gap=6))
 
     def say(self, summary: str, figure: str = "", note: str = "") -> None:
         for part, text in ((self._summary, summary), (self._figure, figure), (self._note, note)):
@@ -60,7 +61,7 @@ class TrustPanel(FollowingPanel):
         self._stability = Section("Stability", "mean overlap", self._bars)
         self._agreement = Section("Known classes", "adjusted Rand", self._menu, self._table)
         sections = self._silhouette, self._stability, self._agreement, None
-        self._body.setLayout(column(scrolling(column(*sections, gap=18, margins=(14, 10, 12, 8)))))
+        self._body.setLayout(column(scrolling(column(*sections, gap=20, margins=(14, 10, 12, 8)))))
 
     def _analyse(self, clustering: Clustering, progress: Progress) -> Iterator[Trust]:
         return trust(clustering, self._classes, progress, self.result)
@@ -79,7 +80,8 @@ class TrustPanel(FollowingPanel):
         silhouette, stability = self.result.silhouette, self.result.stability
         self._blades.setVisible(silhouette is not None)
         if silhouette:
-            note = f"{silhouette.note}\n{self.result.compactness.summary}".strip()
+            notes = SILHOUETTE_KEY, silhouette.note, self.result.compactness.summary
+            note = "\n".join(filter(None, notes))
             self._silhouette.say(silhouette.summary, fixed(silhouette.mean, 2), note)
             self._blades.show_silhouette(silhouette, legend)
         else:

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
 from kmeans_gui.ui.analysis.choose_k import ChooseKPanel
+from kmeans_gui.ui.analysis.panel import AnalysisPanel
 from kmeans_gui.ui.analysis.profiles import ProfilesPanel
 from kmeans_gui.ui.analysis.trust import TrustPanel
 from kmeans_gui.ui.commands import Commands
@@ -58,13 +59,14 @@ class Side(QFrame):
         self._preferences = preferences
         self.trials = TrialsPanel(live, player, preferences)
         self.rows = RowsPanel(live, picker, commands, preferences)
-        self._analyses = {
+        self._analyses: dict[str, AnalysisPanel] = {
             "choose_k": (choose_k := ChooseKPanel(live, preferences)),
             "profiles": (profiles := ProfilesPanel(live, preferences)),
             "trust": (trust := TrustPanel(live, preferences)),
         }
         self._start_sweep = choose_k.start
         profiles.points_picked.connect(picker.points)
+        profiles.cluster_picked.connect(picker.cluster)
         for panel in self._analyses.values():
             panel.failed.connect(self.failed)
         self.workers = [self.trials, self.rows, *self._analyses.values()]
@@ -81,7 +83,7 @@ class Side(QFrame):
             trust=("Trust", trust),
             rows=("Rows", self.rows),
         )
-        done = row(action_button(commands["explore"], "Done", "link"), margins=(0, 0, 10, 8))
+        done = row(action_button(commands["explore"], "Done", "link"), margins=(0, 0, 10, 6))
         self._tabs["rows"][1].setCornerWidget(holding(done))
         cost, data = (
             CostPanel(live, player, preferences),
@@ -108,7 +110,7 @@ class Side(QFrame):
 
     def cancel(self) -> bool:
         """Give up a panel's long work, and say whether there was any."""
-        panels = self.trials, *self._analyses.values()
+        panels: list[TrialsPanel | AnalysisPanel] = [self.trials, *self._analyses.values()]
         working = [panel for panel in panels if panel.is_busy]
         for panel in working:
             panel.cancel()
