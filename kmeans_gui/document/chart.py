@@ -2,14 +2,16 @@
 
 import math
 from dataclasses import dataclass, replace
+from itertools import cycle
 
 import numpy as np
 
 from engine.settings import Settings
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.table import Floats
+from kmeans_gui.data.wording import counted
 from kmeans_gui.document.numbers import percent, readable
-from kmeans_gui.document.plan import Plan
+from kmeans_gui.document.plan import Plan, Recipe
 from kmeans_gui.document.ticks import Ticks, log_ticks, round_ticks
 from kmeans_gui.document.timeline import Entry, assignments, costs_of
 
@@ -27,17 +29,30 @@ class Curve:
     space: tuple[object, ...]  # costs share an axis only if their measure and space agree
     colour: str = CURVE_COLOURS[0]
     is_pinned: bool = False
+    details: tuple[str, ...] = ()  # named only where they tell one curve from another
 
     @classmethod
-    def of(cls, label: str, entries: list[Entry], settings: Settings, dataset: Dataset) -> "Curve":
+    def of(
+        cls, recipe: Recipe, entries: list[Entry], settings: Settings, dataset: Dataset
+    ) -> "Curve":
         assigned = assignments(entries)
+        actions = {edit.action == "refine" for edit in recipe.edits}
+        details = (
+            f"k = {settings.k:,}",
+            f"seed {settings.seed}" if recipe.start is None else "",
+            f"scaling: {dataset.scale}",
+            counted(len(dataset.columns), "column"),
+            "edited" * (False in actions),
+            "refined" * (True in actions or settings.refine),
+        )
         return cls(
-            label,
+            recipe.title,
             tuple(entry.step.iteration for entry in assigned),
             tuple(costs_of(entries)),
             tuple(entry.step.iteration for entry in assigned if entry.edit),
             cost_title(settings),
             (dataset.columns, dataset.scale, len(dataset.points)),
+            details=details,
         )
 
     @property
@@ -70,8 +85,8 @@ class Chart:
     def of(cls, runs: list[Curve], pins: list[Curve], plan: Plan) -> "Chart":
         curves = runs + [replace(pin, is_pinned=True) for pin in pins]
         coloured = (
-            replace(curve, colour=CURVE_COLOURS[index % len(CURVE_COLOURS)])
-            for index, curve in enumerate(curves)
+            replace(curve, label=label, colour=colour)
+            for curve, label, colour in zip(curves, _labels(curves), cycle(CURVE_COLOURS))
         )
         return cls(tuple(coloured), plan.active, plan.log_cost, plan.cost_shares)
 
@@ -111,6 +126,15 @@ class Chart:
             heights = [each / (top or 1) for each in series]
             ticks = [(at / top, text) for at, text in round_ticks(0, top * 1.06, 5)]
         return heights, [(at, text + "%" * self.shows_shares) for at, text in ticks]
+
+
+def _labels(curves: list[Curve]) -> list[str]:
+    """What differs comes first, since a narrow legend cuts the end off."""
+    columns = list(zip(*((curve.label, *curve.details) for curve in curves), strict=True))
+    telling = [column for column in columns if len(set(column)) > 1]
+    if columns[0] not in telling:
+        telling.append(columns[0])
+    return [" · ".join(filter(None, parts)) for parts in zip(*telling, strict=True)]
 
 
 def cost_title(settings: Settings) -> str:

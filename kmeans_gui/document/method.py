@@ -11,7 +11,7 @@ STARTS = {
     "k-means++": "each drawn with odds by the cost of a point",
 }
 DISTANCES = {
-    "euclidean": "√ Σᵢ (pᵢ − mᵢ)²",
+    "euclidean": "√(Σᵢ (pᵢ − mᵢ)²)",
     "manhattan": "Σᵢ |pᵢ − mᵢ|",
     "cosine": "1 − p · m / (|p| |m|)",
 }

@@ -64,7 +64,7 @@ class Stager:
         for run in self._runs:
             shown = self._show(plan, dataset, run, moment, progress)
             runs.append(replace(shown, scene=composing.tinted(shown.scene, tint, selected)))
-            curves.append(Curve.of(run.recipe.title, run.until(moment), shown.settings, dataset))
+            curves.append(Curve.of(run.recipe, run.until(moment), shown.settings, dataset))
         chart = Chart.of(curves, [self._pin(plan, pin, progress) for pin in plan.pins], plan)
         frame = Frame(plan, dataset, moment, tuple(runs), chart, self._outline())
         frame = self._with_extras(frame)
@@ -167,11 +167,7 @@ class Stager:
         def make() -> Curve:
             dataset = self._workshop.dataset(plan.source, pin.preparation, progress)
             timeline = self._workshop.timeline(dataset, pin.recipe, progress)
-            settings, recipe = timeline.settings, pin.recipe
-            details = [recipe.title, f"k {settings.k}"]
-            details += [f"seed {settings.seed}"] * (recipe.start is None)
-            details += ["edited"] * bool(recipe.edits)
-            return Curve.of(" · ".join(details), timeline.finish(progress), settings, dataset)
+            return Curve.of(pin.recipe, timeline.finish(progress), timeline.settings, dataset)
 
         return self._workshop.kept((plan.source, pin), make)
 

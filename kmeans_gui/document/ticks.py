@@ -32,7 +32,7 @@ def log_ticks(low: float, high: float) -> Ticks:
 def axis_ticks(axis: Axis, low: float, high: float, length: float, is_across: bool) -> Ticks:
     """Places on an axis of this many pixels, labelled in the file's units."""
     first, last = sorted((axis.origin + low * axis.unit, axis.origin + high * axis.unit))
-    ticks = round_ticks(first, last, length / 60)
+    ticks = round_ticks(first, last, length / 40)
     if ticks and is_across:
         longest = max(len(text) for _, text in ticks)
         ticks = round_ticks(first, last, length / max(60, 9 * longest + 12))

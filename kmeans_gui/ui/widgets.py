@@ -19,7 +19,10 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSlider,
     QSpinBox,
+    QStyle,
     QStyledItemDelegate,
+    QStyleOptionComboBox,
+    QStylePainter,
     QTableView,
     QTabWidget,
     QWidget,
@@ -143,7 +146,7 @@ class Choice(QWidget):
             radio.setFocusPolicy(Qt.FocusPolicy.TabFocus)
             radio.clicked.connect(lambda _checked=False, value=value: self._choose(value))
         radios = self.buttons.values()
-        self.setLayout(row(*radios, None, gap=14) if across else column(*radios, gap=2))
+        self.setLayout(row(*radios, None, gap=10) if across else column(*radios, gap=2))
 
     def show_value(self, value: str) -> None:
         for each, radio in self.buttons.items():
@@ -216,6 +219,20 @@ class Menu(QComboBox):
             if value in disabled:
                 self.setItemData(index, 0, Qt.ItemDataRole.UserRole - 1)  # the item's flags
         self.setCurrentIndex(list(titles).index(chosen) if chosen in titles else 0)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """As Qt's own, but a title that is too long ends in an ellipsis."""
+        option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
+        self.initStyleOption(option)
+        field = self.style().subControlRect(
+            box, option, QStyle.SubControl.SC_ComboBoxEditField, self
+        )
+        option.currentText = self.fontMetrics().elidedText(
+            self.currentText(), Qt.TextElideMode.ElideRight, field.width()
+        )
+        with QStylePainter(self) as painter:
+            painter.drawComplexControl(box, option)
+            painter.drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option)
 
     def showPopup(self) -> None:
         self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))

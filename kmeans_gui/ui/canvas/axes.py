@@ -32,7 +32,7 @@ class QuietAxis(pg.AxisItem):  # type: ignore[misc]
         self.setLabel(html.escape(quoted(axis.title)[1:-1]))
         if self.orientation == "bottom":
             self.setHeight((40 if axis.title else 22) * self._size)
-        self.picture = None
+        self.resizeEvent()  # centres the new title
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
         is_across = self.orientation == "bottom"

@@ -66,13 +66,13 @@ class Marks:
                 [QLineF(a, b, x, y) for a, b in starts[owners == index].tolist()]
             )
 
-    def rings(self) -> None:
+    def rings(self, size: float) -> None:
         scene = self.scene
         if scene.inks is None or not len(scene.ringed):
             return
-        radius = (dot_diameter(len(scene.inks)) / 2 + 3) * self.size
+        radius = (dot_diameter(len(scene.inks)) / 2 + 3) * size
         places = self.view.pixels(scene.projection.xy[scene.ringed]).tolist()
-        pens = [QPen(QColor(*rgba[:3]), self.size) for rgba in scene.palette.tolist()]
+        pens = [QPen(QColor(*rgba[:3]), size) for rgba in scene.palette.tolist()]
         self.painter.setBrush(Qt.BrushStyle.NoBrush)
         for place, ink in zip(places, scene.inks[scene.ringed].tolist(), strict=True):
             if not math.isnan(sum(place)):

@@ -20,11 +20,11 @@ from kmeans_gui.data.projection import Bounds
 from kmeans_gui.document.geometry import XY
 from kmeans_gui.document.hover import Hover
 from kmeans_gui.document.scene import Scene
-from kmeans_gui.document.sizes import magnet_radius
+from kmeans_gui.document.sizes import crowding, magnet_radius
 from kmeans_gui.ui.canvas.axes import QuietPlot
 from kmeans_gui.ui.canvas.marks import Marks
 from kmeans_gui.ui.canvas.points import Dots, Raster
-from kmeans_gui.ui.canvas.view import View
+from kmeans_gui.ui.canvas.view import View, widened
 from kmeans_gui.ui.preferences import Preferences
 
 BRUSH_RADIUS = 26
@@ -46,6 +46,8 @@ class Canvas(QuietPlot):
         self.dots = Dots()
         self._preferences = preferences
         self._target: Scene | None = None
+        self._has_axes = True
+        self._extent: Bounds | None = None  # of the points, and of any magnets placed beside them
         self._tween: Callable[[float], Scene] | None = None
         self._first_new = 0
         self._chosen_view: View | None = None
@@ -77,7 +79,16 @@ class Canvas(QuietPlot):
 
     @property
     def zoomed_to(self) -> Bounds | None:
-        return self.view.bounds if self._chosen_view else None
+        is_whole = self._target is None or self._extent == self._target.projection.bounds
+        return None if is_whole and not self._chosen_view else self.view.bounds
+
+    @property
+    def _room(self) -> float:
+        return min(self.view.area.width(), self.view.area.height()) / self._preferences.size
+
+    @property
+    def _dot_size(self) -> float:
+        return self._preferences.size * crowding(self._room)
 
     def show_scene(self, scene: Scene, glide_ms: int, same_rows: bool) -> None:
         """With the same rows in another view, the points themselves travel."""
@@ -90,17 +101,17 @@ class Canvas(QuietPlot):
             self.selected = None
         if before is None or before.projection.axes != projection.axes:
             self.across.show_axis(projection.axes[0])
-            self.plotItem.showAxis("left", projection.axes[1] is not None)
             if projection.axes[1]:
                 self.up.show_axis(projection.axes[1])
-            self._chosen_view = None
+            self.show_axes(self._has_axes)
+            self._chosen_view = self._extent = None
         if before is None or before.projection.bounds != projection.bounds:
-            self._chosen_view = None
+            self._chosen_view = self._extent = None
         self._fit()
         if before and glide_ms and same_rows and self.isVisible():
             self._start_glide(before, view, scene, is_new_view, glide_ms)
         if self.shown is scene:
-            self.dots.show_scene(scene, self._preferences.size)
+            self.dots.show_scene(scene, self._dot_size)
 
     def _start_glide(self, before: Scene, view: View, scene: Scene, morphs: bool, ms: int) -> None:
         self._first_new = len(scene.magnets)
@@ -119,11 +130,18 @@ class Canvas(QuietPlot):
         self._glide.start()
         self._glide_to(0)
 
+    def show_axes(self, has_axes: bool) -> None:
+        self._has_axes = has_axes
+        has_height = self._target is not None and self._target.projection.axes[1] is not None
+        for axis, is_shown in ((self.across, has_axes), (self.up, has_axes and has_height)):
+            if axis.isVisible() != is_shown:
+                self.plotItem.showAxis(axis.orientation, is_shown)
+
     def zoom_to(self, bounds: Bounds) -> None:
         self.view_changed.emit(View.fitting(self.view.area, bounds, margin=0))
 
     def look(self, view: View | None) -> None:
-        self._chosen_view = view
+        self._chosen_view, self._extent = view, None
         self._fit()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
@@ -167,7 +185,7 @@ class Canvas(QuietPlot):
         if not (marks := self._begin(painter)):
             return
         marks.directions()
-        marks.rings()
+        marks.rings(self._dot_size)
         marks.trails()
         measure = marks.scene.measure
         for rank, each in enumerate(self.hover.measures if self.hover else []):
@@ -188,9 +206,8 @@ class Canvas(QuietPlot):
         painter.restore()
 
     def _magnet_radius(self, scene: Scene) -> float:
-        size, area = self._preferences.size, self.view.area
-        room = min(area.width(), area.height()) / size
-        return size * magnet_radius(len(scene.magnets), len(scene.projection.xy), room)
+        radius = magnet_radius(len(scene.magnets), len(scene.projection.xy), self._room)
+        return self._preferences.size * radius
 
     def _begin(self, painter: QPainter) -> Marks | None:
         if self.shown is None:
@@ -204,19 +221,25 @@ class Canvas(QuietPlot):
     def _glide_to(self, share: float) -> None:
         if self._tween:
             self.shown = self._tween(share)
-            self.dots.show_scene(self.shown, self._preferences.size)
+            self.dots.show_scene(self.shown, self._dot_size)
             self.redraw()
 
     def _fit(self) -> None:
         area = QRectF(self.box.geometry().toRect())
         if self._target is None or area.isEmpty():
             return
+        data = self._target.projection.bounds
+        self._extent = self._extent or data
         if self._chosen_view:
             view = replace(self._chosen_view, area=area)
         else:
-            view = View.fitting(area, self._target.projection.bounds)
+            view = View.fitting(area, self._extent)
+            if not view.shows(self._target.magnets):
+                self._extent = widened(self._extent, self._target.magnets, data)
+                view = View.fitting(area, self._extent)
         if view != self.view:
             self.view = view
+            self.dots.show_scene(self.shown or self._target, self._dot_size)
             left, bottom, right, top = view.bounds
             self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
         self.raster.show_scene(self._target, view, self.devicePixelRatioF(), self._preferences.size)
@@ -225,7 +248,7 @@ class Canvas(QuietPlot):
     def _restyle(self) -> None:
         self.restyle(self._preferences.theme, self._preferences.size)
         if self._target:
-            self.dots.show_scene(self._target, self._preferences.size)
+            self.dots.show_scene(self._target, self._dot_size)
         self._fit()
 
 

@@ -16,6 +16,16 @@ LEAST_ZOOM, MOST_ZOOM = 1 / 8, 1e7
 FARTHEST_PAN = 8  # times the data's extent
 
 
+def widened(bounds: Bounds, places: Floats, data: Bounds) -> Bounds:
+    """To take in those places that are near enough not to shrink the data to a speck."""
+    corners = np.reshape(data, (2, 2))
+    reach = np.ptp(corners, axis=0).max()
+    is_near = ((places >= corners[0] - reach) & (places <= corners[1] + reach)).all(axis=1)
+    whole = np.vstack([np.reshape(bounds, (2, 2)), places[is_near]])
+    (left, bottom), (right, top) = whole.min(axis=0).tolist(), whole.max(axis=0).tolist()
+    return left, bottom, right, top
+
+
 @dataclass(frozen=True)
 class View:
     area: QRectF  # in pixels
@@ -25,7 +35,7 @@ class View:
     @classmethod
     def fitting(cls, area: QRectF, bounds: Bounds, margin: float = MARGIN) -> "View":
         left, bottom, right, top = bounds
-        room = [max(side - 2 * margin, side / 2, 1) for side in (area.width(), area.height())]
+        room = [max(side - 2 * margin, 0.85 * side, 1) for side in (area.width(), area.height())]
         scale = 1 / max((right - left) / room[0], (top - bottom) / room[1])
         return cls(area, ((left + right) / 2, (bottom + top) / 2), scale)
 
@@ -37,6 +47,11 @@ class View:
         middle = self.area.center()
         offsets = np.reshape(places, (-1, 2)) - self.centre
         return np.asarray(offsets * (self.scale, -self.scale) + (middle.x(), middle.y()))
+
+    def shows(self, places: Floats) -> bool:
+        area, pixels = self.area.adjusted(-1, -1, 1, 1), self.pixels(places)
+        first, last = area.topLeft().toTuple(), area.bottomRight().toTuple()
+        return bool(((pixels >= first) & (pixels <= last)).all())
 
     def pixel(self, place: ArrayLike) -> QPointF:
         return QPointF(*self.pixels(place)[0])

@@ -1,11 +1,12 @@
 """The method in a few lines, with the current one lit."""
 
+from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.method import method_of
 from kmeans_gui.ui.live import LiveDocument
-from kmeans_gui.ui.widgets import column, label, restyle, scrolling
+from kmeans_gui.ui.widgets import column, label, restyle, row, scrolling
 
 
 class AlgorithmPanel(QWidget):
@@ -27,8 +28,13 @@ class AlgorithmPanel(QWidget):
         for number, (kind, text) in enumerate(method.lines.items(), 1):
             if kind not in self._lines:
                 self._lines[kind] = label(role="line", wraps=True)
-                self._list.addWidget(self._lines[kind])
-            self._lines[kind].setText(f"{number}.  {text}")
+                count = label(f"{number}.", "muted")
+                count.setContentsMargins(8, 5, 0, 0)
+                line = row(count, self._lines[kind], gap=2)
+                line.setAlignment(count, Qt.AlignmentFlag.AlignTop)
+                line.setStretch(1, 1)
+                self._list.addLayout(line)
+            self._lines[kind].setText(text)
             restyle(self._lines[kind], "lit", kind == method.lit)
         self._metric.setText(f"{frame.run.scene.metric.title} distance")
         self._distance.setText(method.distance)

@@ -6,7 +6,7 @@ from functools import cache, partial
 import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QMouseEvent, QWheelEvent
+from PySide6.QtGui import QMouseEvent, QResizeEvent, QWheelEvent
 from PySide6.QtWidgets import QFrame, QPushButton, QWidget
 
 from kmeans_gui.data.projection import Axis
@@ -19,9 +19,23 @@ from kmeans_gui.ui.canvas.axes import QuietPlot
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.preferences import Preferences
-from kmeans_gui.ui.widgets import Line, Swatch, button, column, emptied, holding, label, row, tip
+from kmeans_gui.ui.theme import font
+from kmeans_gui.ui.widgets import (
+    Line,
+    Swatch,
+    button,
+    column,
+    emptied,
+    holding,
+    label,
+    row,
+    scrolling,
+    tip,
+)
 
 MOST_DOTS = 30
+MOST_LISTED = 4.5  # curves, before the legend scrolls
+TALLEST = 1.25  # the plot's height, against its width
 
 
 class CostPlot(QuietPlot):
@@ -39,7 +53,9 @@ class CostPlot(QuietPlot):
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip("Click an iteration to go there")
-        self.setMinimumHeight(130)
+        self._hint = pg.TextItem("The cost is measured\nat each assignment.", anchor=(0.5, 0.5))
+        self._hint.setPos(2.5, 0.5)
+        self.addItem(self._hint, ignoreBounds=True)
 
     def show_chart(self, chart: Chart) -> None:
         theme, size = self._preferences.theme, self._preferences.size
@@ -57,6 +73,10 @@ class CostPlot(QuietPlot):
             if not curve.is_pinned:
                 spots += self._spots(curve, height, last <= MOST_DOTS and index == chart.active)
         self._dots.setData(spots)
+        if is_empty := not any(curve.costs for curve in chart.curves):
+            self._hint.setColor(theme.muted)
+            self._hint.setFont(font(12 * size))
+        self._hint.setVisible(is_empty)
         levels = np.repeat([place for place, _ in ticks], 2)
         self._grid.setData(np.tile([-last, 2 * last], len(ticks)), levels, pen=pg.mkPen(theme.line))
         self.up.setTicks([ticks])
@@ -115,6 +135,8 @@ class CostPanel(QFrame):
         self._plot = CostPlot(preferences)
         self._plot.iteration_clicked.connect(self._go)
         self._legend = column(gap=3, margins=(6, 0, 0, 0))
+        self._legend_area = scrolling(self._legend)
+        self._legend_area.hide()
         self._listed: list[tuple[str, str, bool]] = []
         self._drops: list[Line] = []
         top, middle = (
@@ -124,12 +146,16 @@ class CostPanel(QFrame):
         top.setStretch(1, 1)
         middle.setStretch(0, 1)
         heading = column(top, middle, gap=2, margins=(6, 0, 2, 0))
-        layout = column(heading, self._plot, self._legend, gap=4, margins=(8, 10, 10, 8))
-        layout.setStretch(1, 1)
+        layout = column(heading, self._plot, self._legend_area, None, gap=4, margins=(8, 10, 10, 8))
+        layout.setStretch(1, 1000)
         self.setLayout(layout)
         live.framed.connect(self._show)
         preferences.changed.connect(self._restyle)
         self._restyle()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._plot.setMinimumHeight(max(130, self.window().height() // 4 - 45))
+        self._plot.setMaximumHeight(max(400, round(TALLEST * self.width())))
 
     def _chip(self, text: str, name: str) -> QPushButton:
         chip = button(text, self._rescale, "chip", name)
@@ -147,6 +173,7 @@ class CostPanel(QFrame):
 
     def _restyle(self) -> None:
         self._plot.restyle(self._preferences.theme, self._preferences.size)
+        self._fit_legend()
         self._show()
 
     def _show(self) -> None:
@@ -170,8 +197,14 @@ class CostPanel(QFrame):
             emptied(self._legend)
             for index, (curve, drop) in enumerate(zip(curves, self._drops, strict=True)):
                 self._legend.addWidget(self._entry(curve, drop, index - len(frame.runs)))
+            self._fit_legend()
         for curve, drop in zip(curves, self._drops, strict=True):
             drop.setText(curve.outcome)
+
+    def _fit_legend(self) -> None:
+        entry = (34 + self._legend.spacing()) * (1 + 0.2 * self._preferences.is_presenting)
+        self._legend_area.setFixedHeight(round(entry * min(len(self._listed), MOST_LISTED)))
+        self._legend_area.setVisible(bool(self._listed))
 
     def _entry(self, curve: Curve, drop: Line, pin: int) -> QWidget:
         name = Line()

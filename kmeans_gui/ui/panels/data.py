@@ -68,7 +68,7 @@ class DataPanel(QFrame):
 
         self._columns, self._preview = ColumnGrid(), PreviewGrid()
         self._columns.ticked.connect(lambda names: self._prepare("the columns", columns=names))
-        columns, preview = table("Columns"), table("Preview", row_height=26)
+        columns, preview = table("All columns"), table("Preview", row_height=26)
         columns.setModel(self._columns)
         columns.setItemDelegateForColumn(3, Histogram(self._columns, preferences))
         columns.activated.connect(lambda index: self._columns.toggle(index.row()))

@@ -23,6 +23,7 @@ from kmeans_gui.ui.theme import icon
 from kmeans_gui.ui.widgets import Line, column, holding, label, named, restyle, row, tip
 
 LONGEST_NARRATION = "Some points changed sides. " * 6
+LEAST_FOR_AXES = 290  # pixels; smaller plots side by side give all their room to the points
 
 
 class Stage(QFrame):
@@ -83,6 +84,14 @@ class Stage(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._reserve_text()
+        self._fit_axes()
+
+    def _fit_axes(self) -> None:
+        count = len(self.panes)
+        across = _across(count)
+        room = min(self._plots.width() / across, self._plots.height() * across / count)
+        for pane in self.panes:
+            pane.canvas.show_axes(count == 1 or room >= LEAST_FOR_AXES * self._preferences.size)
 
     def _link(self, leader: Canvas, view: View | None) -> None:
         """Plots with the same axes zoom and pan together."""
@@ -101,11 +110,13 @@ class Stage(QFrame):
         while len(self.panes) < count:
             pane = Pane(len(self.panes), self._hand, self._preferences)
             pane.canvas.view_changed.connect(partial(self._link, pane.canvas))
-            self._grid.addWidget(pane, *divmod(len(self.panes), 2))
             self.panes.append(pane)
-        for line in (0, 1):
-            self._grid.setColumnStretch(line, line < count)
-            self._grid.setRowStretch(line, 2 * line < count)
+        across = _across(count)
+        for index, pane in enumerate(self.panes):
+            self._grid.addWidget(pane, *divmod(index, across))
+        for line in range(3):
+            self._grid.setColumnStretch(line, line < across)
+            self._grid.setRowStretch(line, across * line < count)
         self._grid.setContentsMargins(*[2, 0, 8, 2] if count == 1 else [8, 4, 8, 8])
         self.reset_view()
 
@@ -126,6 +137,7 @@ class Stage(QFrame):
             and before.table is frame.dataset.table
             and np.array_equal(before.kept, frame.dataset.kept)
         )
+        self._fit_axes()
         is_still = self._live.follows_hand or self._preferences.reduces_motion
         for pane in self.panes:
             pane.show_run(frame, 0 if is_still else self._player.glide_ms, same_rows)
@@ -140,3 +152,7 @@ class Stage(QFrame):
         metrics = self._text.fontMetrics()
         lines = -(-metrics.horizontalAdvance(LONGEST_NARRATION) // max(self.width() - 50, 100))
         self._text.setFixedHeight(max(2, lines) * metrics.lineSpacing() + 4)
+
+
+def _across(count: int) -> int:
+    return 2 if count == 4 else count

@@ -7,7 +7,8 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QWidget
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QCheckBox, QWidget
 
 from kmeans_gui.data import tsne
 from kmeans_gui.document.frame import Frame
@@ -19,6 +20,7 @@ from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.widgets import Menu, column, holding, label, named, row
 
 NO_TSNE = "t-SNE (needs the tsne extra)"
+ROOMY = 600
 
 
 class ViewBar(QWidget):
@@ -36,7 +38,8 @@ class ViewBar(QWidget):
         self._colour.activated.connect(self._choose_colour)
         self._arrows.clicked.connect(lambda: live.toggle("arrows"))
 
-        menus = row(self._view, self._across, self._up, self._arrows, None, self._colour)
+        axes, looks = row(self._view, self._across, self._up), row(self._arrows, None, self._colour)
+        self._lines = menus = row(axes, looks)
         for menu, width in (
             (self._view, 180),
             (self._across, 150),
@@ -45,12 +48,19 @@ class ViewBar(QWidget):
         ):
             menu.setMaximumWidth(width)
             menu.setProperty("role", "small")
-            menus.setStretchFactor(menu, width)
+            (looks if menu is self._colour else axes).setStretchFactor(menu, width)
+        axes.addStretch(1)
+        menus.setStretch(0, 5)
+        menus.setStretch(1, 4)
         self._menus = holding(menus)
         self.setLayout(column(self._key, self._menus, self._note, gap=5, margins=(14, 0, 14, 9)))
         self.hide()
         live.framed.connect(self._show)
         preferences.changed.connect(self._restyle)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        ways = QBoxLayout.Direction
+        self._lines.setDirection(ways.LeftToRight if self.width() >= ROOMY else ways.TopToBottom)
 
     def _choose_axes(self) -> None:
         """Choosing what the other axis has swaps the two."""
