@@ -50,7 +50,7 @@ class Stored:
         return self.series(rows).to_list()
 
     def series(self, rows: Rows) -> pl.Series:
-        return self.texts.gather(rows)
+        return self.texts.gather(rows).fill_null("")
 
 
 @dataclass(frozen=True, eq=False)

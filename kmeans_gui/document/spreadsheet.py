@@ -7,6 +7,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from kmeans_gui.data.table import Table
 
 if TYPE_CHECKING:
@@ -34,14 +36,13 @@ def inert_series(cells: pl.Series) -> pl.Series:
     """`inert` for a whole column at once."""
     import polars as pl
 
-    # Parsing is quicker than matching, and clears nearly every cell of a column of numbers.
-    is_number = cells.cast(pl.Float64, strict=False).is_finite().fill_null(False)
-    rows = (~is_number).arg_true()
-    others = cells.gather(rows)
-    is_live = others.str.contains(FORMULA) & ~others.str.contains(f"^(?:{HARMLESS})$")
-    if not is_live.any():
+    # Parsing is quicker than matching, and clears most columns.
+    if np.isfinite(cells.cast(pl.Float64, strict=False).to_numpy()).all():
         return cells
-    return cells.clone().scatter(rows.filter(is_live), GUARD + others.filter(is_live))
+    rows = cells.str.contains(FORMULA).arg_true()
+    if len(rows):
+        rows = rows.filter(~cells.gather(rows).str.contains(f"^(?:{HARMLESS})$"))
+    return cells.clone().scatter(rows, GUARD + cells.gather(rows)) if len(rows) else cells
 
 
 def unguarded(table: Table, wanted: Iterable[str]) -> Table:

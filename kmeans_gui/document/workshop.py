@@ -19,6 +19,8 @@ from kmeans_gui.data.projection import (
     separating,
     two_columns,
 )
+from kmeans_gui.data.scaling import Scaling
+from kmeans_gui.data.table import Table
 from kmeans_gui.document.compiling import RASTER, Kernels, ensure_compiled
 from kmeans_gui.document.loading import backend_for, load_points, scaled, settings_for
 from kmeans_gui.document.membership import Labeller
@@ -60,6 +62,8 @@ class Workshop:
 
     def dataset(self, source: Source, preparation: Preparation, progress: Progress) -> Dataset:
         table = self.kept(source, lambda: source.read(progress))
+        if isinstance(source, DrawnSource) and not table.rows:
+            return self.kept((source, preparation), partial(_blank, source, table, preparation))
         if isinstance(source, SavedSource) and (record := source.records.get(preparation)):
             make = partial(record.dataset, table, preparation, progress)
             return self.kept((source, preparation), make)
@@ -145,6 +149,13 @@ class Workshop:
             timeline = self._made[keys[count + 1]] = timeline.edited(edit, progress)
         self._used.update(keys[-2:])
         return timeline
+
+
+def _blank(source: DrawnSource, table: Table, preparation: Preparation) -> Dataset:
+    """Only a sheet that waits to be painted on may have no points."""
+    as_drawn = Scaling("none", "", np.zeros(2), np.ones(2))
+    no_rows = np.empty(0, np.intp)
+    return Dataset(table, preparation, source.columns, source.points, no_rows, as_drawn, ())
 
 
 def _sheet(source: Source, dataset: Dataset, on_sphere: bool) -> Projection:

@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import BinaryIO
 
 import polars as pl
@@ -35,14 +36,21 @@ def _write(file: BinaryIO, table: Table, separator: str, progress: Progress) -> 
 
 
 def _texts(table: Table, separator: str, progress: Progress) -> Iterator[bytes]:
+    """Each page is made into lines on another thread, while this one fetches the next."""
     columns = table.columns
-    yield _lines([pl.Series(str(at), [inert(c.name)]) for at, c in enumerate(columns)], separator)
-    for _, page in pages_of(columns, table.rows, "Writing the rows", progress):
-        safe = [
-            inert_series(cells) if column.has_own_text else cells
-            for column, cells in zip(columns, page, strict=True)
-        ]
-        yield _lines(safe, separator)
+
+    def lines(page: list[pl.Series]) -> bytes:
+        pairs = zip(columns, page, strict=True)
+        safe = [inert_series(cells) if column.has_own_text else cells for column, cells in pairs]
+        return _lines(safe, separator)
+
+    header = [pl.Series(str(at), [inert(column.name)]) for at, column in enumerate(columns)]
+    with ThreadPoolExecutor(1) as helper:
+        text = helper.submit(_lines, header, separator)
+        for _, page in pages_of(columns, table.rows, "Writing the rows", progress):
+            before, text = text, helper.submit(lines, page)
+            yield before.result()
+        yield text.result()
 
 
 def _lines(columns: list[pl.Series], separator: str) -> bytes:

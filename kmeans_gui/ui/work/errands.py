@@ -112,7 +112,11 @@ class _Waiting(QDialog):
         heading, self._doing = Line("heading"), Line("muted")
         heading.setText(title)
         self._bar = named(QProgressBar(textVisible=False, maximum=0), f"Progress: {title}")
-        foot = row(self._doing, button("Cancel", self.reject), gap=12)
+        cancel = button("Cancel", self.reject)
+        # It appears unasked, so a Space or Enter meant for the window must not cancel.
+        cancel.setAutoDefault(False)
+        self.setFocus()
+        foot = row(self._doing, cancel, gap=12)
         foot.setStretch(0, 1)
         self.setLayout(column(heading, self._bar, foot, gap=12, margins=(18, 16, 18, 14)))
 

@@ -40,6 +40,7 @@ def show_prediction(
     confirm.setDefault(True)
     box.accepted.connect(export)
     box.open()
+    confirm.setFocus()
 
 
 def _sizes(found: Prediction, legend: Legend) -> QTableView:

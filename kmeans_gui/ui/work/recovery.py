@@ -22,6 +22,7 @@ from kmeans_gui.ui.work.errands import Errands
 from kmeans_gui.ui.work.saving import Saver, Snapshot
 
 KEEP_AFTER_MS = 700
+RETRY_AFTER_MS = 20_000
 
 
 @dataclass(frozen=True)
@@ -56,9 +57,10 @@ class Recovery(QObject):
         self._root = Path(place, "kmeans-magnets", "recovery")
         self._own = _Claim.on(self._root / os.urandom(8).hex())
         self._offered: _Claim | None = None
+        self._restored: Plan | None = None  # from the copy offered, and not yet on screen
         self._wanted: Snapshot | None = None
         self._keeping: Future[None] | None = None
-        self._has_warned = self._is_stopped = False
+        self._is_stopped = False
         self._disk = ThreadPoolExecutor(1, "kmeans-recovery")
         self._timer = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
         self._timer.timeout.connect(self._keep_up)
@@ -80,12 +82,24 @@ class Recovery(QObject):
         self._disk.shutdown(wait=False)
 
     def _note_change(self) -> None:
+        if self._is_stopped:
+            return
+        frame = self._saver.own.frame
+        if self._offered and frame and self._is_being_restored(frame.plan):
+            # Only now is it safe for the copy to share the fate of this window's work.
+            self._disk.submit(self._own.discard)
+            self._own, self._offered, self._restored = self._offered, None, None
         is_idle = self._wanted is None and not self._saver.unsaved
-        if not (is_idle or self._is_stopped or self._timer.isActive()):
+        if not (is_idle or self._timer.isActive()):
             self._timer.start()
+
+    def _is_being_restored(self, plan: Plan) -> bool:
+        return self._restored is not None and plan.lineage is self._restored.lineage
 
     def _keep_up(self, forgets: bool = False) -> None:
         wanted = self._saver.own if self._saver.unsaved and not forgets else None
+        if wanted and self._is_being_restored(wanted.plan):
+            wanted = None  # the copy that it comes from is still there
         if self._keeping:
             self._keeping.cancel()
         self._wanted = wanted
@@ -106,12 +120,11 @@ class Recovery(QObject):
             claim.copy.keep(work.plan, work.moment, work.zoom, workshop_after(work.frame), progress)
         except (OSError, ValueError, MemoryError):
             with suppress(RuntimeError):  # the window has gone
-                self._failed.emit(f"No copy can be kept in {self._root} against a crash.")
+                self._failed.emit(f"Save your work: no copy can be kept in {self._root}.")
 
     def _warn(self, text: str) -> None:
-        if not self._has_warned:
-            self._has_warned = True
-            self._errands.notified.emit(f"{text} Save your work.")
+        self._timer.setInterval(RETRY_AFTER_MS)
+        self._errands.notified.emit(text)
 
     def _let_go(self) -> None:
         for claim in filter(None, [self._own, self._offered]):
@@ -150,9 +163,7 @@ class Recovery(QObject):
 
     def _restore(self, claim: _Claim) -> None:
         def show(plan: Plan) -> None:
-            # The copy goes on as this window's own, so the work is never without one.
-            self._disk.submit(self._own.discard)
-            self._own, self._offered = claim, None
+            self._restored = plan
             self._saver.show(plan)
 
         failure = "The work cannot be restored"
