@@ -14,6 +14,7 @@ from kmeans_gui.export.figures.steps import Steps
 from kmeans_gui.export.figures.subject import Subject
 from kmeans_gui.progress import Progress
 
+Cel = tuple[Image.Image, tuple[int, int]]  # a see-through picture, and where its corner goes
 TICK_MS = 40  # every duration is a multiple of this
 GLIDE_TICKS, STEP_TICKS, PLACING_TICKS, ALL_PLACING_TICKS = 13, 28, 16, 80
 OPENING_TICKS, CLOSING_TICKS = 25, 80
@@ -69,20 +70,23 @@ class Camera:
         self._plot, self._page, self._progress = plot, page, progress
         self._canvas = Canvas(page)
         self._paper = Image.new("RGB", page.pixels, page.look.paper)
-        self._kept: list[tuple[Layer, Image.Image, tuple[int, int]]] = []
+        self._kept: list[tuple[Layer, list[Cel]]] = []
 
     def picture(self, subject: Subject) -> Image.Image:
         layers = layers_of(subject, self._plot, self._page, self._progress)
-        self._kept = [self._cel(layer) for layer in layers]
+        self._kept = [(layer, self._cels(layer)) for layer in layers]
         picture = self._paper.copy()
-        for _, cel, corner in self._kept:
-            picture.paste(cel, corner, cel)
+        for _, cels in self._kept:
+            for cel, corner in cels:
+                picture.paste(cel, corner, cel)
         return picture
 
-    def _cel(self, layer: Layer) -> tuple[Layer, Image.Image, tuple[int, int]]:
-        for kept in self._kept:
-            if kept[0] == layer:
-                return kept
-        drawn = self._canvas.drawn([layer])
-        used = drawn.getbbox() or (0, 0, 1, 1)
-        return layer, drawn.crop(used), used[:2]
+    def _cels(self, layer: Layer) -> list[Cel]:
+        for kept, cels in self._kept:
+            if kept == layer:
+                return cels
+        return [
+            (strip.crop(used), (used[0], top + used[1]))
+            for top, strip in self._canvas.strips([layer])
+            if (used := strip.getbbox())
+        ]

@@ -41,7 +41,9 @@ def font_for(text: str, size: float, bold: bool = False) -> FontProperties:
     others = [_fallback(letter) for letter in dict.fromkeys(text) if ord(letter) not in own]
     families = [FAMILY, *dict.fromkeys(filter(None, others))]
     # Few fonts of other scripts have our bold.
-    return FontProperties(families, weight=BOLD if bold and not others else REGULAR, size=size)
+    return FontProperties(
+        family=families, weight=BOLD if bold and not others else REGULAR, size=size
+    )
 
 
 def is_truetype(text: str) -> bool:
@@ -131,7 +133,7 @@ def _add_new_fonts() -> None:
 
 
 def _font(family: str) -> FT2Font:
-    wanted = FontProperties([family], weight=REGULAR)
+    wanted = FontProperties(family=[family], weight=REGULAR)
     return font_manager.get_font(fontManager.findfont(wanted, fallback_to_default=False))
 
 

@@ -34,6 +34,7 @@ SETTINGS: dict[Any, Any] = {
     "svg.image_inline": True,
     "text.hinting": "no_hinting",
 }
+STRIP_PIXELS = 2_500_000
 _in_use = threading.RLock()
 
 
@@ -61,33 +62,40 @@ def layers_of(subject: Subject, plot: str, page: Page, progress: Progress) -> li
 
 
 class Canvas:
-    """Draws layers in pixels, on nothing."""
+    """Draws layers in pixels, on nothing.
+
+    A large page is drawn in strips, since matplotlib holds the GIL for all the pixels it fills.
+    """
 
     def __init__(self, page: Page) -> None:
         if page.excess:
             raise ValueError(page.excess)
-        self._size = page.pixels
-        self._figure, self._renderer = pixel_surface(page.pixels, page.dpi)
-        self._sheet = Sheet(self._figure, self._renderer, page)
+        across, self._height = page.pixels
+        # An even height, so that a half pixel rounds the same way in every strip.
+        self._size = across, min(self._height, STRIP_PIXELS // across // 2 * 2)
+        figure, self._renderer = pixel_surface(self._size, page.dpi)
+        self._sheet = Sheet(figure, self._renderer, page)
 
-    def drawn(self, layers: list[Layer]) -> Image.Image:
-        """Good until the next call, which draws on the same memory."""
-        self._renderer.clear()
-        with drawing():
-            for layer in layers:
-                layer.paint(self._sheet)
-        pixels = self._renderer.buffer_rgba()
-        return Image.frombuffer("RGBA", self._size, pixels, "raw", "RGBA", 0, 1)
+    def strips(self, layers: list[Layer]) -> Iterator[tuple[int, Image.Image]]:
+        """Each one's top row, and its picture, which the next is drawn over."""
+        for top in self._sheet.scrolled(range(0, self._height, self._size[1])):
+            self._renderer.clear()
+            with drawing():
+                for layer in layers:
+                    layer.paint(self._sheet)
+            pixels = self._renderer.buffer_rgba()
+            yield top, Image.frombuffer("RGBA", self._size, pixels, "raw", "RGBA", 0, 1)
 
 
 def picture_of(subject: Subject, plot: str, page: Page, progress: Progress) -> Image.Image:
-    layers = layers_of(subject, plot, page, progress)
-    progress("Drawing", None)
-    drawn = Canvas(page).drawn(layers)
-    if page.background == "transparent":
-        return drawn.copy()
-    picture = Image.new("RGB", drawn.size, page.look.paper)
-    picture.paste(drawn, mask=drawn)
+    canvas, layers = Canvas(page), layers_of(subject, plot, page, progress)
+    is_clear = page.background == "transparent"
+    picture = Image.new("RGBA" if is_clear else "RGB", page.pixels, None)
+    for top, strip in canvas.strips(layers):
+        progress("Drawing", top / picture.height)
+        if not is_clear:
+            picture.paste(page.look.paper, (0, top, strip.width, top + strip.height))
+        picture.paste(strip, (0, top), None if is_clear else strip)
     return picture
 
 

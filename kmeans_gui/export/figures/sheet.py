@@ -3,6 +3,7 @@
 There are no matplotlib axes: they take most of its time, and shift as their labels change.
 """
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, Literal
@@ -16,8 +17,8 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.path import Path
 from matplotlib.text import Text
-from matplotlib.transforms import Affine2D, Bbox, IdentityTransform
-from numpy.typing import ArrayLike
+from matplotlib.transforms import Affine2D, Bbox, IdentityTransform, Transform
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from kmeans_gui.export.figures.box import Box
@@ -26,10 +27,11 @@ from kmeans_gui.export.figures.page import POINTS_PER_INCH, TEXT, Page
 from kmeans_gui.export.figures.shapes import CIRCLE, rounded
 
 Colour = str | tuple[float, float, float, float]
+Pixels = NDArray[np.uint8]
 Align = Literal["left", "center", "right"]
 CAPITALS = 0.727  # their height, as a share of the text's size
 # All the rasters of a vector page together, which keeps even pure noise under 5 MB.
-MOST_EMBEDDED_PIXELS = 2_000_000
+MOST_EMBEDDED_PIXELS = 2_900_000
 
 
 def faded(colour: Colour, opacity: float) -> Colour:
@@ -54,10 +56,20 @@ class Sheet:
         self.letters: set[str] = set()  # all that have been written
         self._figure, self._renderer, self._page = figure, renderer, page
         self._points = POINTS_PER_INCH / page.units_per_inch
-        scale = figure.dpi / page.units_per_inch
+        self._scale = scale = figure.dpi / page.units_per_inch
         scaled = Affine2D().translate(-corner[0], -corner[1]).scale(scale, -scale)
-        self._transform = scaled.translate(0, figure.bbox.height).frozen()
+        self._unscrolled = scaled.translate(0, figure.bbox.height).frozen()
+        self._transform: Transform = self._unscrolled
         self._clip: Bbox | None = None
+        self._stamps: dict[Layer, Pixels] = {}
+        self._pictures: dict[Box, Image.Image] = {}
+
+    def scrolled(self, tops: Iterable[int]) -> Iterator[int]:
+        """Bring each of these rows of pixels to the top in turn, to paint the same marks again."""
+        self._pictures.clear()
+        for top in tops:
+            self._transform = Affine2D(self._unscrolled.get_matrix()).translate(0, top)
+            yield top
 
     @contextmanager
     def clipped(self, box: Box) -> Iterator[None]:
@@ -74,8 +86,11 @@ class Sheet:
         edge: Colour | None = None,
         width: float = 1,
         dashed: bool = False,
+        crisp: bool = False,
     ) -> None:
+        """A crisp shape is moved onto whole pixels, which suits level and upright lines."""
         pen = self._pen()
+        pen.set_snap(crisp)
         pen.set_linewidth(width * self._points if edge else 0)
         pen.set_foreground(to_rgba(edge or "none"))
         if dashed:
@@ -84,16 +99,21 @@ class Sheet:
         pen.restore()
 
     def lines(
-        self, lines: Iterable[ArrayLike], colour: Colour, width: float = 1, dashed: bool = False
+        self,
+        lines: Iterable[ArrayLike],
+        colour: Colour,
+        width: float = 1,
+        dashed: bool = False,
+        crisp: bool = False,
     ) -> None:
         paths = [Path(np.asarray(line, float)) for line in lines if np.size(line) >= 4]
         if paths:
-            self.shape(Path.make_compound_path(*paths), None, colour, width, dashed)
+            self.shape(Path.make_compound_path(*paths), None, colour, width, dashed, crisp)
 
     def box(
         self, box: Box, fill: Colour | None, edge: Colour | None = None, radius: float = 0
     ) -> None:
-        self.shape(rounded(box, radius), fill, edge)
+        self.shape(rounded(box, radius), fill, edge, crisp=not radius)
 
     def dots(
         self,
@@ -159,34 +179,48 @@ class Sheet:
 
     def picture(self, box: Box, make: Callable[[tuple[int, int]], Image.Image]) -> None:
         """`make` is told how many pixels the box has, and may give a picture of any other size."""
-        area, transform = self._on_canvas(box), None
-        left, bottom, width, height = area.bounds
+        area, pen = self._on_canvas(box), self._pen()
         if self._renderer.option_scale_image():
+            left, bottom, width, height = area.bounds
             fine = self._page.dpi / POINTS_PER_INCH
-            fine = min(fine, (MOST_EMBEDDED_PIXELS / np.prod(self._figure.bbox.size)) ** 0.5 * 1.2)
+            fine = min(fine, (MOST_EMBEDDED_PIXELS / np.prod(self._figure.bbox.size)) ** 0.5)
             image = make((max(1, round(width * fine)), max(1, round(height * fine))))
-            transform = Affine2D().scale(width, height)
+            stretch = Affine2D().scale(width, height)
+            self._renderer.draw_image(pen, left, bottom, _bottom_up(image), stretch)
         else:
             left, bottom, right, top = (round(edge) for edge in area.extents)
-            size = max(1, round(right - left)), max(1, round(top - bottom))
-            image = make(size)
-            if image.size != size:
-                image = image.resize(size, Image.Resampling.BOX)
-        rows = np.array(image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM))
-        pen = self._pen()
-        self._renderer.draw_image(pen, left, bottom, rows, *[transform] if transform else [])
+            size = max(1, right - left), max(1, top - bottom)
+            low, high = max(bottom, 0), min(top, round(self._figure.bbox.height))
+            if low < high:
+                if box not in self._pictures:
+                    self._pictures[box] = make(size).resize(size, Image.Resampling.BOX)
+                part = self._pictures[box].crop((0, top - high, size[0], top - low))
+                self._renderer.draw_image(pen, left, low, _bottom_up(part))
         pen.restore()
 
     def flattened(self, box: Box, paint: Callable[["Sheet"], None]) -> None:
         """Paint marks that are too many to keep as vectors."""
 
-        def make(size: tuple[int, int]) -> Image.Image:
-            dpi = size[0] / box.width * self._page.units_per_inch
-            figure, renderer = pixel_surface(size, dpi)
-            paint(Sheet(figure, renderer, self._page, (box.left, box.top)))
-            return Image.fromarray(np.array(renderer.buffer_rgba()))
+        self.picture(box, lambda size: Image.fromarray(self._pixels(box, paint, size)))
 
-        self.picture(box, make)
+    def stamp(self, mark: "Layer", x: float, y: float, reach: float) -> None:
+        """A mark that is painted about (0, 0). In pixels it is drawn once, and then copied."""
+        if self._renderer.option_scale_image():
+            usual, self._transform = self._transform, Affine2D().translate(x, y) + self._transform
+            mark.paint(self)
+            self._transform = usual
+            return
+        half = math.ceil(reach * self._scale)
+        if mark not in self._stamps:
+            box = Box(0, 0, 0, 0).padded(-half / self._scale)
+            self._stamps[mark] = self._pixels(box, mark.paint, (2 * half, 2 * half))[::-1].copy()
+        left, bottom = self._transform.transform((x, y)).round() - half
+        self._renderer.draw_image(self._pen(), left, bottom, self._stamps[mark])
+
+    def _pixels(self, box: Box, paint: Callable[["Sheet"], None], size: tuple[int, int]) -> Pixels:
+        figure, renderer = pixel_surface(size, size[0] / box.width * self._page.units_per_inch)
+        paint(Sheet(figure, renderer, self._page, (box.left, box.top)))
+        return np.array(renderer.buffer_rgba())
 
     def _on_canvas(self, box: Box) -> Bbox:
         return Bbox(self._transform.transform([(box.left, box.bottom), (box.right, box.top)]))
@@ -203,6 +237,10 @@ class Sheet:
         artist.draw(self._renderer)
 
 
+def _bottom_up(image: Image.Image) -> Pixels:
+    return np.array(image.convert("RGBA").transpose(Image.Transpose.FLIP_TOP_BOTTOM))
+
+
 class Layer:
     """A part of a figure, as a function and its arguments. Equal layers look the same."""
 
@@ -211,6 +249,9 @@ class Layer:
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Layer) and self._call == other._call
+
+    def __hash__(self) -> int:
+        return hash(self._call)
 
     def paint(self, sheet: Sheet) -> None:
         paint, arguments = self._call

@@ -1,5 +1,6 @@
 """Writes H.264 in MP4, as slide programs and browsers play it."""
 
+from io import BytesIO
 from typing import BinaryIO
 
 import av
@@ -20,11 +21,12 @@ def write_mp4(file: BinaryIO, subject: Subject, plot: str, page: Page, progress:
     steps, camera = Steps(subject, progress), Camera(plot, page, progress)
     across, down = page.pixels
     to_even = 0, 0, across % 2, down % 2
-    with av.open(file, "w", format="mp4") as container:
+    video = BytesIO()  # since av hides the cause when it cannot write to a file
+    with av.open(video, "w", format="mp4") as container:
         stream = container.add_stream("libx264", rate=1000 // TICK_MS, options=QUALITY)
-        stream.width, stream.height = across + across % 2, down + down % 2
-        stream.pix_fmt = "yuv420p"
         codec, tick = stream.codec_context, 0
+        codec.width, codec.height = across + across % 2, down + down % 2
+        codec.pix_fmt = "yuv420p"
         codec.colorspace = codec.color_primaries = codec.color_trc = BT709
         for shot, duration in shots(steps):
             picture = ImageOps.expand(camera.picture(shot), to_even, page.look.paper)
@@ -35,3 +37,4 @@ def write_mp4(file: BinaryIO, subject: Subject, plot: str, page: Page, progress:
                 frame.pts, tick = tick, tick + 1
                 container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
+    file.write(video.getvalue())

@@ -57,11 +57,11 @@ class ExportDialog(QDialog):
 
     @property
     def is_busy(self) -> bool:
-        return self._lane.is_busy or self.preview.lane.is_busy
+        return self._lane.is_busy or self.preview.is_busy
 
     def stop(self) -> None:
         self._lane.cancel()
-        self.preview.lane.cancel()
+        self.preview.stop()
 
     def say(self, text: str, is_problem: bool = False) -> None:
         self._status.setText(text)

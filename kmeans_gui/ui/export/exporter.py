@@ -1,7 +1,7 @@
 """What the window's Export and Copy commands do."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 
@@ -10,7 +10,6 @@ from PySide6.QtGui import QGuiApplication, QImage
 from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.data.projection import Bounds
-from kmeans_gui.document.plan import Plan
 from kmeans_gui.export.figures.page import Page
 from kmeans_gui.export.figures.subject import Subject
 from kmeans_gui.ui.dialogs.messages import report
@@ -20,6 +19,8 @@ from kmeans_gui.ui.export.preview import image_of
 from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.preferences import Preferences
+
+COPIED = Order("clusters", page=Page(200, 142.9, dpi=220, is_narrated=False))
 
 
 @dataclass(frozen=True)
@@ -44,12 +45,8 @@ class FigureExporter(QObject):
     ) -> None:
         super().__init__(window)
         self.dialog: ExportDialog | None = None
-        self._window, self._live, self._preferences, self._gather = (
-            window,
-            live,
-            preferences,
-            gather,
-        )
+        self._window, self._live = window, live
+        self._preferences, self._gather = preferences, gather
         self._order = Order()
         self._folder: Path | None = None
         self._copying = Lane(self)
@@ -59,15 +56,14 @@ class FigureExporter(QObject):
     def is_busy(self) -> bool:
         return self._copying.is_busy or bool(self.dialog and self.dialog.is_busy)
 
-    def ask(self, plot: str = "") -> None:
-        """Open the dialog with the choices last made in it, or on this one of the plots."""
+    def ask(self) -> None:
+        """Open the dialog, with the choices last made in it."""
         if self.dialog or not (subject := self._subject()):
             return
-        inputs = _files_read(subject.shown.plan)
+        inputs = subject.shown.plan.files
         folder = self._folder or (inputs[0].absolute().parent if inputs else Path.cwd())
-        order = replace(self._order, plot=plot or self._order.plot)
         self.dialog = dialog = ExportDialog(
-            self._window, subject, order, folder, inputs, self._preferences
+            self._window, subject, self._order, folder, inputs, self._preferences
         )
         dialog.copy_wanted.connect(lambda: self._copy(subject, dialog.form.order))
         dialog.written.connect(self._note_written)
@@ -77,9 +73,7 @@ class FigureExporter(QObject):
     def copy_plot(self) -> None:
         """The clusters as they are on screen, on white, which suits most documents."""
         if subject := self._subject():
-            self._copy(
-                subject, Order("clusters", page=Page(200, 142.9, is_narrated=False, dpi=220))
-            )
+            self._copy(subject, COPIED)
 
     def stop(self) -> None:
         self._copying.cancel()
@@ -120,8 +114,3 @@ class FigureExporter(QObject):
             self._order = self.dialog.form.order
             self.dialog.deleteLater()
             self.dialog = None
-
-
-def _files_read(plan: Plan) -> list[Path]:
-    candidates = [getattr(plan.source, "path", None), *(each.start for each in plan.recipes)]
-    return [each for each in candidates if isinstance(each, Path)]

@@ -37,6 +37,7 @@ class ExportForm(QWidget):
         self._plots = offered(subject)
         self._has_run = any(run.entry or run.coming for run in subject.shown.runs)
         self._plot, self._kind, self._preset = Menu("Plot"), Menu("Format"), Menu("Size")
+        self._plot.setToolTip("An analysis can be exported once its panel has shown it.")
         self._numbers = {name: self._number(name) for name in NUMBERS}
         self._background = Choice(BACKGROUNDS, across=True)
         self._narrated = named(QCheckBox("Heading and narration"), "Heading and narration")
@@ -61,7 +62,7 @@ class ExportForm(QWidget):
         self._background.chosen.connect(lambda choice: self._change_page(background=choice))
         self._narrated.clicked.connect(lambda is_on: self._change_page(is_narrated=is_on))
         self.order = order
-        self.choose(plot=order.plot if order.plot in self._plots else next(iter(self._plots)))
+        self.choose(plot=order.plot if order.plot in self._plots else Order.plot)
 
     def _number(self, name: str) -> Number:
         title, unit, least, most = NUMBERS[name]
@@ -97,9 +98,8 @@ class ExportForm(QWidget):
 
     def _show(self, barred: list[str]) -> None:
         order, page = self.order, self.order.page
-        self._plot.show_choices(
-            {name: plot.title for name, plot in self._plots.items()}, order.plot
-        )
+        plots = {name: plot.title for name, plot in PLOTS.items()}
+        self._plot.show_choices(plots, order.plot, [*PLOTS.keys() - self._plots.keys()])
         self._kind.show_choices({name: k.title for name, k in FORMATS.items()}, order.kind, barred)
         presets = {name: preset.title for name, preset in PRESETS.items()}
         self._preset.show_choices({**presets, CUSTOM: "Custom"}, _preset_of(page), [CUSTOM])

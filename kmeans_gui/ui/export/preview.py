@@ -1,9 +1,11 @@
 """Shows a figure as it will be written."""
 
-from functools import partial
+import gc
+from functools import cache, partial
+from importlib import import_module
 
-from PySide6.QtCore import QMargins, QPoint, QRect, Qt
-from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent, QShowEvent
+from PySide6.QtCore import QMargins, QPoint, QRect, Qt, QTimer
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.export.figures.catalogue import roomy
@@ -14,11 +16,24 @@ from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.preferences import Preferences
 
 CHECK, CHECK_COLOUR = 8, "#ECEEF2"
+REST_MS = 50  # so that the dialog is painted before the worker competes for the GIL
 _BORDER = QMargins(1, 1, 1, 1)
 
 
+@cache
+def _load_matplotlib() -> None:
+    """Its import sets off full garbage collections, which would halt the UI thread for 130 ms.
+
+    They are quick if they can skip what is there to stay.
+    """
+    gc.freeze()
+    import_module("kmeans_gui.export.figures.rendering")
+    gc.freeze()
+
+
 def image_of(subject: Subject, plot: str, page: Page, progress: Progress) -> QImage:
-    """For a worker thread, which is also where matplotlib is first imported."""
+    """For a worker thread."""
+    _load_matplotlib()
     from kmeans_gui.export.figures.rendering import picture_of
 
     picture = picture_of(subject, plot, roomy(page, subject, plot), progress).convert("RGBA")
@@ -39,19 +54,23 @@ class Preview(QWidget):
         self._wanted: tuple[str, Page] | None = None
         self.setAccessibleName("Preview")
         self.setMinimumSize(320, 240)
+        self._rest = QTimer(self, singleShot=True, interval=REST_MS)
+        self._rest.timeout.connect(self._redraw)
+
+    @property
+    def is_busy(self) -> bool:
+        return self._rest.isActive() or self.lane.is_busy
 
     def show_figure(self, plot: str, page: Page) -> None:
         self._wanted = plot, page
-        if self.isVisible():
-            room = (self.size().shrunkBy(_BORDER) * self.devicePixelRatioF()).toTuple()
-            work = partial(image_of, self._subject, plot, page.within(*room))
-            self.lane.submit(work, self._keep)
+        self._rest.start()
 
-    def showEvent(self, event: QShowEvent) -> None:
-        self._redraw()
+    def stop(self) -> None:
+        self._rest.stop()
+        self.lane.cancel()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._redraw()
+        self._rest.start()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         theme = self._preferences.theme
@@ -71,7 +90,9 @@ class Preview(QWidget):
 
     def _redraw(self) -> None:
         if self._wanted:
-            self.show_figure(*self._wanted)
+            plot, page = self._wanted
+            room = (self.size().shrunkBy(_BORDER) * self.devicePixelRatioF()).toTuple()
+            self.lane.submit(partial(image_of, self._subject, plot, page.within(*room)), self._keep)
 
     def _keep(self, image: QImage) -> None:
         self.image = image

@@ -56,7 +56,7 @@ def paint_axes(sheet: Sheet, box: Box, area: Box, across: Scale, up: Scale) -> N
     muted = sheet.look.muted
     grid = [area.at([0, 1], at) for at, _ in up.ticks if up.has_grid]
     grid += [area.at(at, [0, 1]) for at, _ in across.ticks if across.has_grid]
-    sheet.lines(grid, sheet.look.line)
+    sheet.lines(grid, sheet.look.line, crisp=True)
     for at, text in across.ticks:
         x, half = area.left + at * area.width, width_of(text, TICK) / 2
         if box.left - 4 <= x - half and x + half <= box.right + 4:

@@ -13,7 +13,7 @@ from kmeans_gui.export.figures.lettering import width_of
 from kmeans_gui.export.figures.page import LIGHT
 from kmeans_gui.export.figures.plots.points import fineness
 from kmeans_gui.export.figures.shapes import rounded
-from kmeans_gui.export.figures.sheet import Sheet, faded
+from kmeans_gui.export.figures.sheet import Layer, Sheet, faded
 
 MOST_COVER = 0.08  # the share of a plot that magnets may hide
 SMALLEST_NUMBERED = 6.5
@@ -31,14 +31,14 @@ _SHADOW = Path.circle((0, 1.5), LARGEST_MAGNET + 2)
 def radius_on(area: Box, k: int, points: int) -> float:
     usual = magnet_radius(k, points, min(area.width, area.height)) * max(fineness(area), 0.8)
     largest = math.sqrt(MOST_COVER * area.width * area.height / (math.pi * max(k, 1)))
-    return max(2, min(usual, largest))
+    return max(2, min(max(usual, SMALLEST_NUMBERED + 1), largest))
 
 
 def paint_magnets(sheet: Sheet, keys: list[Key], places: Floats, radius: float) -> None:
     """Those too small for their numbers to be read are only ringed dots."""
     if radius >= SMALLEST_NUMBERED:
         for key, (x, y) in zip(keys, places.tolist(), strict=True):
-            _paint_magnet(sheet, key, x, y, radius)
+            sheet.stamp(Layer(_paint_magnet, key, radius), x, y, reach=2 * radius + 4)
     else:
         paint_ringed_dots(sheet, keys, places, min(radius, 4))
 
@@ -48,15 +48,15 @@ def paint_ringed_dots(sheet: Sheet, keys: list[Key], places: Floats, radius: flo
     sheet.dots(places, 1.25 * radius, [key.colour for key in keys])
 
 
-def _paint_magnet(sheet: Sheet, key: Key, x: float, y: float, radius: float) -> None:
+def _paint_magnet(sheet: Sheet, key: Key, radius: float) -> None:
     scale = radius / LARGEST_MAGNET
-    place = Affine2D().scale(scale).translate(x, y)
+    place = Affine2D().scale(scale)
     sheet.shape(_SHADOW.transformed(place), faded("#000000", 0.13))
     sheet.shape(_DISC.transformed(place), LIGHT.paper, LIGHT.text, 1.4 * scale)
     sheet.shape(_HORSESHOE.transformed(place), None, key.colour, 6 * scale)
     sheet.shape(_POLES.transformed(place), LIGHT.text)
     # The badge shrinks less than the disc, so that its number can still be read.
-    x, y, scale = x + 14 * scale, y - 14 * scale, scale * min(1.45, max(1, 0.88 / scale))
+    x, y, scale = 14 * scale, -14 * scale, scale * min(1.45, max(1, 0.88 / scale))
     number = str(key.number)
     width, height = max(17, width_of(number, 11, True) + 7) * scale, 17 * scale
     badge = rounded(Box(x - width / 2, y - height / 2, width, height), height)

@@ -72,7 +72,7 @@ def _narrated(
 def _keys_beneath(subject: Subject, box: Box, is_column: bool = False) -> tuple[Box, Layer]:
     last = subject.last
     is_alone = len(last.chart.curves) == 1
-    most = max(3 * ROW, box.height * (0.5 if is_column and is_alone else 0.22))
+    most = max(4 * ROW, box.height * (0.5 if is_column and is_alone else 0.22))
     with_sizes = is_column and is_alone and ROW * (last.run.k + 1) <= most
     whole, shown = (cluster_keys(frame.run, with_sizes) for frame in (last, subject.shown))
     is_plain = not (last.run.recipe.keys or last.run.scene.colour_key)

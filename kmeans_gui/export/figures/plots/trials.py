@@ -43,7 +43,7 @@ def _paint_trials(sheet: Sheet, box: Box, found: list[Trial], title: str) -> Non
         sheet.text(start.title, cell.left, cell.top + 10, size=13, bold=True)
         sheet.text(wins, cell.right, cell.top + 10, look.muted, align="right")
         sheet.box(strip, look.wash, radius=4)
-        sheet.lines([strip.at(at, [0, 1]) for at, _ in across.ticks], look.line)
+        sheet.lines([strip.at(at, [0, 1]) for at, _ in across.ticks], look.line, crisp=True)
         shake = np.array([trial.seed * GOLDEN % 1 for trial in own])
         places = strip.inset(top=7, bottom=7).at((costs - low) / (high - low), shake)
         sheet.dots(places, np.clip(strip.height / 10, 4.5, 7), faded(look.accent, 0.5))
