@@ -42,3 +42,9 @@ def drive(qtbot):
     yield opened
     for driver in drivers:
         driver.discard()
+
+
+@pytest.fixture
+def fuzz_rounds():
+    """How many times its usual work a fuzz test does. FUZZ_ROUNDS=100 makes a long run."""
+    return int(os.environ.get("FUZZ_ROUNDS", "1"))

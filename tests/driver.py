@@ -1,10 +1,11 @@
 """Works the real window as a user would: by its controls' names, the mouse and the keys."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QPoint, QPointF, Qt
+from PySide6.QtCore import QDeadlineTimer, QEvent, QPoint, QPointF, Qt
 from PySide6.QtGui import QAction, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLabel, QMessageBox, QTabWidget, QWidget
+from shiboken6 import isValid
 
 import kmeans_gui
 
@@ -22,11 +23,16 @@ class Driver:
 
     def activate(self):
         self.window.activateWindow()
-        self.qtbot.waitUntil(self.window.isActiveWindow)
+        self.qtbot.waitUntil(
+            lambda: self.window.isActiveWindow() or bool(QApplication.activeModalWidget())
+        )
 
     def settle(self):
         QApplication.processEvents()
-        self.qtbot.waitUntil(lambda: not self.window.busy, timeout=PATIENCE_MS)
+        deadline = QDeadlineTimer(PATIENCE_MS)
+        while self.window.busy:  # qtbot.waitUntil looks only every 10 ms
+            assert not deadline.hasExpired(), "the window is still busy"
+            self.qtbot.wait(1)
 
     @property
     def current(self):
@@ -46,15 +52,15 @@ class Driver:
 
     @property
     def heading(self):
-        return self.labelled("heading")[0]
+        return self.labelled("heading", self.window.stage)[0]
 
     @property
     def narration(self):
-        return self.labelled("narration")[0]
+        return self.labelled("narration", self.window.stage)[0]
 
-    def labelled(self, role=None):
+    def labelled(self, role=None, within=None):
         """The texts of the labels on screen, or of those with one look."""
-        labels = self.window.findChildren(QLabel)
+        labels = (within or self.window).findChildren(QLabel)
         return [
             each.text().replace("\u00a0", " ")
             for each in labels
@@ -131,10 +137,10 @@ class Driver:
         """Through pyqtgraph's own transform, so that the axes and the marks must agree."""
         return self.canvas.box.mapViewToScene(QPointF(*place))
 
-    def mouse(self, kind, at, held=False, modifier=NO_KEYS):
+    def mouse(self, kind, at, held=False, modifier=NO_KEYS, canvas=None):
         none = Qt.MouseButton.NoButton
         button = none if kind == QEvent.Type.MouseMove else LEFT
-        viewport = self.canvas.viewport()
+        viewport = (canvas or self.canvas).viewport()
         event = QMouseEvent(
             kind, at, viewport.mapToGlobal(at), button, LEFT if held else none, modifier
         )
@@ -179,6 +185,8 @@ class Driver:
         self.settle()
 
     def discard(self):
+        if not isValid(self.window):
+            return
         self.window.shut()
         self.window.hide()
         self.window.deleteLater()

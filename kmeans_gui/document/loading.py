@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from engine import backends
+from engine.backends import python
 from engine.backends.protocol import Points
 from engine.magnets import Magnets
 from engine.settings import Settings
@@ -15,6 +16,7 @@ from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import ReadOptions
 from kmeans_gui.data.table import Floats, Table
 from kmeans_gui.data.wording import counted
+from kmeans_gui.document.few_points import FewPoints
 from kmeans_gui.document.plan import Recipe
 from kmeans_gui.document.spreadsheet import unguarded
 
@@ -70,4 +72,7 @@ def load_points(settings: Settings, dataset: Dataset) -> Points:
                 f"In {dataset.table.name}, {dataset.table.place(dataset.kept[point])} is all "
                 f"zeros{scaled}, so it has no direction. Leave it out or choose another metric."
             )
-    return backends.load(dataset.points, settings.objective, settings.backend, settings.k)
+    points = backends.load(dataset.points, settings.objective, settings.backend, settings.k)
+    if settings.backend == "auto" and isinstance(points, python.Points):
+        return FewPoints(points)
+    return points

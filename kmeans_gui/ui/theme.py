@@ -82,6 +82,7 @@ DARK = Theme(
 )
 
 
+@cache
 def font(pixels: float, bold: bool = False) -> QFont:
     result = QFont(_family())
     result.setPixelSize(max(1, round(pixels)))

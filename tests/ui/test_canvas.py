@@ -47,9 +47,9 @@ def test_a_raster_leaves_no_point_out(drive):
     crowd = np.random.default_rng(0).normal(size=(20_000, 2))
     user = drive(np.vstack([crowd, [[20, 5]]]), init=[[0, 0], [12, 0]])
     user.do("iterate", "regions")
-    assert not user.canvas.dots.isVisible()
+    assert not user.scene.has_dots
     beside = np.array([(dx, dy) for dx in (-1, 0, 1) for dy in (-1, 0, 1)]) / user.canvas.view.scale
-    assert any(is_tint_of(user.colour_at((20, 5, *each)), ORANGE) for each in beside)
+    assert any(is_tint_of(user.colour_at(np.add((20, 5), each)), ORANGE) for each in beside)
     assert is_tint_of(user.colour_at((1.2, -0.8)), BLUE)
     assert user.colour_at((16, 5)).tolist() == [255, 255, 255]
 
@@ -121,8 +121,16 @@ def test_pull_lines_and_shapes_come_on_request(drive):
     user.click("Pull lines")
     assert user.scene.pulled.tolist() == [0, 1, 2, 3]
     assert user.canvas.viewport().grab().toImage() != before
+    user.click("Pull lines")
+
+    def inked(place):
+        near = np.mgrid[-11:12, -11:12].reshape(2, -1).T
+        image, at = user.canvas.viewport().grab().toImage(), user.pixel(place).toPoint()
+        return sum(image.pixelColor(at + QPoint(*each)).lightness() < 200 for each in near.tolist())
+
+    assert inked((4, 3)) / inked((-4, 3)) == pytest.approx(1, abs=0.1)
     user.click("Shapes")
-    assert user.canvas.dots.data["symbol"].tolist() == ["o", "o", "s", "s"]
+    assert inked((4, 3)) / inked((-4, 3)) == pytest.approx(4 / np.pi, abs=0.12)  # square to circle
 
 
 def test_column_names_are_shown_as_typed(drive, tmp_path):
@@ -142,3 +150,11 @@ def test_cities_step_on_the_fast_path(drive, shared_data):
     points = np.loadtxt(path)
     assert sum(user.current.sizes) == len(user.scene.inks) == 234_908
     assert np.array_equal(user.scene.labels, oracle.nearest(points, user.current.centroids))
+
+
+def test_a_start_beside_the_points_is_in_view_but_a_distant_one_does_not_shrink_them(drive):
+    square = [[0, 0], [0, 10], [10, 0], [10, 10]]
+    user = drive(square, init=[[5, -8], [5, 1e6]])
+    user.do("step")
+    _, bottom, _, top = user.canvas.view.bounds
+    assert -12 < bottom < -8 and 10 < top < 14

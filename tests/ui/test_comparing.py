@@ -30,8 +30,11 @@ def test_a_pinned_curve_stays_labelled_beside_later_ones(drive):
     later, pinned = costs_of(init="farthest"), costs_of(init="random")
     top = max(later.max(), pinned.max())
     assert heights(user) == [pytest.approx(later / top), pytest.approx(pinned / top)]
-    assert user.says("Euclidean · Random points · k 4 · seed 0")
-    user.click("Unpin Euclidean · Random points · k 4 · seed 0")
+    assert user.says("Euclidean · Random points")
+    user.click("Random points")
+    user.click("New start")
+    assert user.says("seed 0 · Euclidean") and user.says("seed 1 · Euclidean")
+    user.click("Unpin seed 0 · Euclidean · Random points")
     assert len(heights(user)) == 1
 
 

@@ -14,7 +14,7 @@ def user(drive, tmp_path):
 
 
 def test_panel_lists_kinds_gaps_and_what_was_left_out(user):
-    assert [row[:3] for row in user.cells("Columns")] == [
+    assert [row[:3] for row in user.cells("All columns")] == [
         ["id", "number", ""],
         ["town", "text", ""],
         ["height", "number", ""],
@@ -27,11 +27,11 @@ def test_panel_lists_kinds_gaps_and_what_was_left_out(user):
 
 
 def test_ticks_choose_the_columns_and_the_last_cannot_go(user):
-    user.click_cell("Columns", 3)
+    user.click_cell("All columns", 3)
     assert user.frame.dataset.points.ravel().tolist() == [150, 160, 175, 190, 155]
-    user.click_cell("Columns", 2)
+    user.click_cell("All columns", 2)
     assert "at least one column" in user.message()
-    user.click_cell("Columns", 0)
+    user.click_cell("All columns", 0)
     assert user.frame.dataset.columns == ("id", "height")
 
 

@@ -71,7 +71,7 @@ def test_any_two_columns_are_shown_in_their_own_units(user):
     values = np.where(np.arange(60) == 5, np.nan, np.arange(60.0) ** 2)
     means = [np.nanmean(values[user.scene.labels == cluster]) for cluster in range(3)]
     assert in_units(user, user.scene.magnets)[:, 1] == pytest.approx(means)
-    assert len(user.canvas.dots.data) == 59
+    assert np.flatnonzero(np.isnan(user.scene.projection.xy).any(axis=1)).tolist() == [5]
 
 
 def test_a_cell_of_the_matrix_opens_on_a_click(user):
@@ -90,7 +90,7 @@ def test_changing_the_view_animates_the_points(drive, qtbot):
     after = user.frame.run.scene.projection
     assert not np.allclose(user.scene.projection.xy, after.xy)
     user.settle()
-    assert np.allclose(np.sort(user.canvas.dots.data["x"]), np.sort(after.xy[:, 0]))
+    assert user.scene.projection is after
 
 
 def test_hover_names_the_row(user, qtbot):

@@ -86,7 +86,7 @@ def test_lesson_euclidean_and_manhattan(play):
         return sum(np.abs(corner).max() < 5 for corner in frame.run.scene.regions[0])
 
     assert (bends(page[1]), bends(page[2])) == (0, 2)
-    assert not np.array_equal(*(run.labels for run in page[3].runs))
+    assert np.not_equal(*(run.labels for run in page[3].runs)).mean() > 0.25
     assert page[4].chart.shows_shares
 
 

@@ -6,7 +6,15 @@ import pandas as pd
 import pytest
 from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QGuiApplication
-from PySide6.QtWidgets import QApplication, QDialog, QFileDialog, QMenu, QMessageBox
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QFileDialog,
+    QLineEdit,
+    QMainWindow,
+    QMenu,
+    QMessageBox,
+)
 
 import kmeans_gui
 from kmeans_gui.document.sources import FileSource
@@ -44,7 +52,7 @@ def test_open_asks_for_a_file_and_remembers_it(drive, people):
     user = drive(k=2)
     user.click("Open")
     dialog = user.window.findChild(QFileDialog)
-    dialog.selectFile(str(people))
+    dialog.findChild(QLineEdit, "fileNameEdit").setText(str(people))
     dialog.accept()
     user.settle()
     assert user.says("6 points · 2 of 3 columns · standardised")
@@ -62,7 +70,7 @@ def test_a_dropped_file_opens(drive, people):
     content.setUrls([QUrl.fromLocalFile(str(people))])
     at, copy = QPointF(user.window.rect().center()), Qt.DropAction.CopyAction
     handle = user.window.windowHandle()
-    QApplication.sendEvent(handle, QDragEnterEvent(at.toPoint(), copy, content, LEFT, NO_KEYS))
+    QApplication.sendEvent(handle, QDragEnterEvent(at, copy, content, LEFT, NO_KEYS))
     QApplication.sendEvent(handle, QDropEvent(at, copy, content, LEFT, NO_KEYS))
     user.settle()
     assert user.control("Data").currentText() == "people.csv"
@@ -183,8 +191,9 @@ def test_show_blocks_until_the_window_is_closed(qapp):
 
     def close():
         gc.collect()
-        (window,) = [each for each in qapp.topLevelWindows() if each.isVisible()]
-        was_open.append(window.close())
+        for each in qapp.topLevelWidgets():
+            if isinstance(each, QMainWindow) and each.isVisible():
+                was_open.append(each.close())
 
     QTimer.singleShot(0, close)
     window = kmeans_gui.show([[1], [2], [9]])

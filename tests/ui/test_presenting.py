@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QTextBrowser
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea
 
 # What a title bar and a task bar leave of 1024 x 768 and of 1366 x 768.
 SMALL_WINDOWS = [(1024, 700), (1366, 700)]
@@ -74,11 +74,11 @@ def test_help_lists_every_shortcut_and_none_is_taken_twice(drive):
     ]
     assert len(keys) == len(set(keys)) > 30
     user.key(Qt.Key.Key_F1)
-    listed = user.window.findChild(QTextBrowser).toPlainText()
+    listed = user.control("Keyboard Shortcuts").toPlainText()
     assert [key for key in keys if key not in listed] == []
 
 
 def test_about_credits_the_data(drive):
     user = drive()
     user.do("about")
-    assert "Gorman" in user.window.findChild(QTextBrowser).toPlainText()
+    assert "Gorman" in user.control("About K-Means Magnets").toPlainText()

@@ -261,7 +261,7 @@ def test_algorithm_tab_lights_the_current_line(drive):
 
     def lit():
         labels = user.window.findChildren(type(user.control("Cost")).__base__)
-        return [each.text().split()[1] for each in labels if each.property("lit")]
+        return [each.text().split()[0] for each in labels if each.property("lit")]
 
     words = []
     for name in ("step", "step", "step", "finish"):

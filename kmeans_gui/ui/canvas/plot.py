@@ -22,8 +22,9 @@ from kmeans_gui.document.hover import Hover
 from kmeans_gui.document.scene import Scene
 from kmeans_gui.document.sizes import crowding, magnet_radius
 from kmeans_gui.ui.canvas.axes import QuietPlot
+from kmeans_gui.ui.canvas.dots import paint_dots
 from kmeans_gui.ui.canvas.marks import Marks
-from kmeans_gui.ui.canvas.points import Dots, Raster
+from kmeans_gui.ui.canvas.raster import Raster
 from kmeans_gui.ui.canvas.view import View, widened
 from kmeans_gui.ui.preferences import Preferences
 
@@ -43,7 +44,6 @@ class Canvas(QuietPlot):
         self.lasso: list[XY] = []
         self.view = View(QRectF(0, 0, 1, 1), (0, 0), 1)
         self.raster = Raster(self)
-        self.dots = Dots()
         self._preferences = preferences
         self._target: Scene | None = None
         self._has_axes = True
@@ -56,7 +56,6 @@ class Canvas(QuietPlot):
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._glide_to)
 
-        self.addItem(self.dots)
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
@@ -110,8 +109,6 @@ class Canvas(QuietPlot):
         self._fit()
         if before and glide_ms and same_rows and self.isVisible():
             self._start_glide(before, view, scene, is_new_view, glide_ms)
-        if self.shown is scene:
-            self.dots.show_scene(scene, self._dot_size)
 
     def _start_glide(self, before: Scene, view: View, scene: Scene, morphs: bool, ms: int) -> None:
         self._first_new = len(scene.magnets)
@@ -177,7 +174,9 @@ class Canvas(QuietPlot):
         if marks := self._begin(painter):
             marks.regions()
             marks.pull_lines()
-            if not marks.scene.has_dots:
+            if marks.scene.has_dots:
+                paint_dots(painter, marks.scene, self.view, self._dot_size)
+            else:
                 self.raster.paint(painter, self.view)
             painter.restore()
 
@@ -221,7 +220,6 @@ class Canvas(QuietPlot):
     def _glide_to(self, share: float) -> None:
         if self._tween:
             self.shown = self._tween(share)
-            self.dots.show_scene(self.shown, self._dot_size)
             self.redraw()
 
     def _fit(self) -> None:
@@ -237,18 +235,16 @@ class Canvas(QuietPlot):
             if not view.shows(self._target.magnets):
                 self._extent = widened(self._extent, self._target.magnets, data)
                 view = View.fitting(area, self._extent)
-        if view != self.view:
+        if has_moved := view != self.view:
             self.view = view
-            self.dots.show_scene(self.shown or self._target, self._dot_size)
             left, bottom, right, top = view.bounds
             self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
         self.raster.show_scene(self._target, view, self.devicePixelRatioF(), self._preferences.size)
-        self.redraw()
+        if has_moved or not self.raster.is_due:  # or else the marks wait for their points
+            self.redraw()
 
     def _restyle(self) -> None:
         self.restyle(self._preferences.theme, self._preferences.size)
-        if self._target:
-            self.dots.show_scene(self._target, self._dot_size)
         self._fit()
 
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from pyqtgraph.graphicsItems.ScatterPlotItem import Symbols
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QResizeEvent
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
@@ -11,7 +10,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QWidget
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.legend import Legend
 from kmeans_gui.document.numbers import aligned
-from kmeans_gui.ui.canvas.points import SYMBOLS
+from kmeans_gui.ui.canvas.dots import outline
 from kmeans_gui.ui.commands import Commands
 from kmeans_gui.ui.dialogs.keys import ask_for_keys
 from kmeans_gui.ui.live import LiveDocument
@@ -82,7 +81,7 @@ class KeyCell(QStyledItemDelegate):
         painter.setBrush(QColor(colour))
         painter.translate(QPointF(cell.x() + 8, cell.center().y()))
         painter.scale(11, 11)
-        painter.drawPath(Symbols[SYMBOLS[cluster % len(SYMBOLS) * self._grid.has_shapes]])
+        painter.drawPath(outline(cluster * self._grid.has_shapes))
         painter.restore()
 
 

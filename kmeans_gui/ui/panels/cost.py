@@ -14,12 +14,12 @@ from kmeans_gui.document.chart import Chart, Curve
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import Moment
 from kmeans_gui.document.numbers import readable
-from kmeans_gui.document.ticks import round_ticks
+from kmeans_gui.document.ticks import Ticks, round_ticks
 from kmeans_gui.ui.canvas.axes import QuietPlot
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.preferences import Preferences
-from kmeans_gui.ui.theme import font
+from kmeans_gui.ui.theme import Theme, font
 from kmeans_gui.ui.widgets import (
     Line,
     Swatch,
@@ -44,6 +44,7 @@ class CostPlot(QuietPlot):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__("Cost by iteration")
         self._preferences = preferences
+        self._scale: object = None
         self.lines: list[pg.PlotCurveItem] = []
         self._grid, self._dots = pg.PlotCurveItem(connect="pairs"), pg.ScatterPlotItem()
         self._dots.setZValue(2)
@@ -77,6 +78,11 @@ class CostPlot(QuietPlot):
             self._hint.setColor(theme.muted)
             self._hint.setFont(font(12 * size))
         self._hint.setVisible(is_empty)
+        if (ticks, last, theme) != self._scale:
+            self._scale = ticks, last, theme
+            self._show_scale(ticks, last, theme)
+
+    def _show_scale(self, ticks: Ticks, last: int, theme: Theme) -> None:
         levels = np.repeat([place for place, _ in ticks], 2)
         self._grid.setData(np.tile([-last, 2 * last], len(ticks)), levels, pen=pg.mkPen(theme.line))
         self.up.setTicks([ticks])
@@ -174,6 +180,7 @@ class CostPanel(QFrame):
     def _restyle(self) -> None:
         self._plot.restyle(self._preferences.theme, self._preferences.size)
         self._fit_legend()
+        self._chart: Chart | None = None
         self._show()
 
     def _show(self) -> None:
@@ -186,8 +193,10 @@ class CostPanel(QFrame):
         self._share.setVisible(not chart.has_mixed_units)
         self._measure.setText(chart.title)
         self._measure.setToolTip(chart.curves[chart.active].measure)
-        self._plot.show_chart(chart)
-        self._list(frame)
+        if chart != self._chart:  # a move leaves it as it was
+            self._chart = chart
+            self._plot.show_chart(chart)
+            self._list(frame)
 
     def _list(self, frame: Frame) -> None:
         curves = frame.chart.curves if len(frame.chart.curves) > 1 else ()

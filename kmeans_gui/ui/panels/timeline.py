@@ -14,6 +14,7 @@ from kmeans_gui.ui.theme import font
 INSET = 16
 TRACK = 11  # pixels from the top
 UNKNOWN_STEPS = 6
+STRIDES = (1, 2, 5, 10, 20, 50, 100, 1000, 10**9)  # between numbered iterations
 MOST_START_SLOTS = 2.0  # however many magnets there are, the start takes the room of this many
 
 
@@ -56,24 +57,22 @@ class TimelineSlider(QSlider):
             painter.setFont(font(11))
             room = (self.width() - 2 * INSET) / self._length
             labelled = self._label(painter, "Start", INSET)
-            for index, moment in enumerate(outline.moments):
-                at = QPointF(self.x_of(index), TRACK)
-                is_iteration = moment.kind == "assign"
-                painter.setPen(Qt.PenStyle.NoPen)
-                painter.setBrush(QColor(theme.accent if index <= self.value() else theme.outline))
+            stride = next(each for each in STRIDES if 2 * each * room > 26)
+            colours, value = (QColor(theme.outline), QColor(theme.accent)), self.value()
+            for index, (moment, slot) in enumerate(zip(outline.moments, self._slots, strict=True)):
+                x, is_iteration = INSET + slot * room, moment.kind == "assign"
                 if moment in outline.edits:
+                    corners = (x, TRACK - 7), (x + 7, TRACK), (x, TRACK + 7), (x - 7, TRACK)
+                    painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(QColor(theme.text))
-                    corners = (0, -7), (7, 0), (0, 7), (-7, 0)
-                    painter.drawPolygon(QPolygonF([at + QPointF(*each) for each in corners]))
-                elif room > 5 and is_iteration:
-                    painter.drawEllipse(at, 4, 4)
-                elif room > 10 and moment.kind != "place":
-                    painter.drawEllipse(at, 3, 3)
-                stride = next(
-                    n for n in (1, 2, 5, 10, 20, 50, 100, 1000, 10**9) if 2 * n * room > 26
-                )
-                if is_iteration and moment.iteration % stride == 0 and at.x() > labelled + 8:
-                    labelled = self._label(painter, str(moment.iteration), at.x())
+                    painter.drawPolygon(QPolygonF([QPointF(*each) for each in corners]))
+                elif room > (5 if is_iteration else 10) and moment.kind != "place":
+                    radius = 3 + is_iteration
+                    painter.setPen(Qt.PenStyle.NoPen)
+                    painter.setBrush(colours[index <= value])
+                    painter.drawEllipse(QPointF(x, TRACK), radius, radius)
+                if is_iteration and moment.iteration % stride == 0 and x > labelled + 8:
+                    labelled = self._label(painter, str(moment.iteration), x)
             is_edit = outline.moments[self.value()] in outline.edits
             painter.setPen(QPen(QColor(theme.text if is_edit else theme.accent), 2.2))
             painter.setBrush(QColor(theme.accent if self.hasFocus() else theme.card))
