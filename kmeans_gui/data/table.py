@@ -78,8 +78,8 @@ class Column:
 
     @property
     def has_own_text(self) -> bool:
-        """Whether the cells may say more than the values do."""
-        return self.values is None or not isinstance(self.written, Spelt)
+        """Whether the cells may say more than the values do, as an infinity does."""
+        return not (isinstance(self.written, Spelt) and self.written.values is self.values)
 
     @staticmethod
     def of_numbers(name: str, values: Floats) -> Column:

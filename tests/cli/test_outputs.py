@@ -84,6 +84,22 @@ def test_figures_are_drawn_in_each_format_asked_for(data, tmp_path):
     assert "</text>" in svg.read_text(encoding="utf-8")
 
 
+KILLED = """
+import os, sys
+from kmeans_gui.writing import atomic
+with atomic(sys.argv[1]) as file:
+    file.write(b"half of it")
+    file.flush()
+    os._exit(9)
+"""
+
+
+def test_a_kill_in_mid_write_leaves_the_earlier_file_whole(data):
+    before = data.read_text()
+    assert subprocess.run([sys.executable, "-c", KILLED, data]).returncode == 9
+    assert data.read_text() == before
+
+
 FULL_DISK = """
 import resource, sys
 from kmeans_gui.cli import main

@@ -75,7 +75,9 @@ SOURCES = {
     "drawing": lambda _: DrawnSource(POINTS, ("x", "y"), (-6.0, -4.5, 6.0, 4.5)),
     "pasted": lambda _: PastedSource("a\tb\n1,5\t2\n3,5\t4\n5,0\t7\n"),
     "array": lambda _: TableSource.of(np.c_[POINTS, np.full(30, np.nan)]),
-    "frame": lambda _: TableSource.of(pd.DataFrame({"note": AWKWARD, "x": POINTS[:9, 0]})),
+    "frame": lambda _: TableSource.of(
+        pd.DataFrame({"note": AWKWARD, "x": [*POINTS[:8, 0], np.inf]})
+    ),
     "sample": lambda _: SampleSource("moons", 40),
 }
 

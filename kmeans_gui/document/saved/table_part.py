@@ -109,8 +109,6 @@ def _csv(columns: list[Column], rows: int, progress: Progress) -> Iterator[bytes
 def _cells(unpacker: Unpacker, rows: int, width: int) -> list[Any]:
     if not width:
         return []
-    import polars as pl
-
     content = unpacker.content(CELLS)
     # Every cell has two quotes, so counting bounds the parser's memory before it starts.
     starts = range(0, len(content), PIECE)
@@ -118,6 +116,8 @@ def _cells(unpacker: Unpacker, rows: int, width: int) -> list[Any]:
     is_sound = content.startswith(b'"') and lines >= rows and quotes >= 2 * rows * width
     require(is_sound, f"{CELLS} is the wrong size")
     check_memory(unpacker.title, len(content) + BYTES_PER_TEXT * lines * width)
+    import polars as pl
+
     schema = {str(place): pl.String for place in range(width)}
     try:
         frame = pl.read_csv(content, has_header=False, schema=schema)

@@ -8,8 +8,8 @@ import polars as pl
 
 from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.numerals import is_gap, trimmed
-from kmeans_gui.data.table import Column, Table, pages_of
-from kmeans_gui.export.tables.cell_types import WHOLE, numbers, other_type
+from kmeans_gui.data.table import Column, Floats, Table, pages_of
+from kmeans_gui.export.tables.cell_types import EXACT_WHOLE_NUMBERS, WHOLE, numbers, other_type
 from kmeans_gui.progress import Progress
 
 BYTES_PER_CELL = 40
@@ -17,16 +17,27 @@ BYTES_PER_CELL = 40
 
 def write(file: BinaryIO, table: Table, progress: Progress) -> None:
     check_memory(table.name, BYTES_PER_CELL * table.rows * len(table.columns))
-    pages = [page for _, page in pages_of(table.columns, table.rows, "Reading the cells", progress)]
+    worded = [column for column in table.columns if column.has_own_text]
+    pages = pages_of(worded, table.rows, "Reading the cells", progress) if worded else ()
+    texts = zip(*(page for _, page in pages), strict=True)
     typed = []
     for at, column in enumerate(table.columns):
         progress("Writing the columns", at / len(table.columns))
-        cells = pl.concat([page[at] for page in pages], rechunk=True)
-        typed.append(_typed(table, column, cells).alias(column.name))
+        if column.has_own_text:
+            cells = _typed(table, column, pl.concat(next(texts), rechunk=True))
+        else:
+            cells = _bare(np.asarray(column.values))
+        typed.append(cells.alias(column.name))
     # Through memory, since polars would hide the cause if the disk were to fill.
     content = io.BytesIO()
     pl.DataFrame(typed).write_parquet(content)
     file.write(content.getbuffer())
+
+
+def _bare(values: Floats) -> pl.Series:
+    is_whole = (values == np.rint(values)) & (np.abs(values) < EXACT_WHOLE_NUMBERS)
+    kind = pl.Int64 if (is_whole | np.isnan(values)).all() else pl.Float64
+    return pl.Series(values, nan_to_null=True).cast(kind)
 
 
 def _typed(table: Table, column: Column, cells: pl.Series) -> pl.Series:
