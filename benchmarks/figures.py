@@ -88,7 +88,7 @@ def films(folder: Path) -> Iterator[str]:
         f"{count:,} points, k = {k}": plan_for(
             blobs(count, k), k=k, init="random", max_iterations=10
         )
-        for count, k in ((5_000, 12), (20_000, 6))
+        for count, k in ((2_000, 24), (5_000, 12), (20_000, 6))
     }
     for title, plan in plans.items():
         subject = finished(plan)

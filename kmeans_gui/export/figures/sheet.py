@@ -22,13 +22,14 @@ from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from kmeans_gui.export.figures.box import Box
-from kmeans_gui.export.figures.lettering import font_for, plain
+from kmeans_gui.export.figures.lettering import font_for, plain, width_of
 from kmeans_gui.export.figures.page import POINTS_PER_INCH, TEXT, Page
 from kmeans_gui.export.figures.shapes import CIRCLE, rounded
 
 Colour = str | tuple[float, float, float, float]
 Pixels = NDArray[np.uint8]
 Align = Literal["left", "center", "right"]
+SHARES = {"left": 0, "center": 0.5, "right": 1}
 CAPITALS = 0.727  # their height, as a share of the text's size
 # All the rasters of a vector page together, which keeps even pure noise under 5 MB.
 MOST_EMBEDDED_PIXELS = 2_900_000
@@ -55,6 +56,7 @@ class Sheet:
         self.look = page.look
         self.letters: set[str] = set()  # all that have been written
         self._figure, self._renderer, self._page = figure, renderer, page
+        self._is_vector = renderer.option_scale_image()
         self._points = POINTS_PER_INCH / page.units_per_inch
         self._scale = scale = figure.dpi / page.units_per_inch
         scaled = Affine2D().translate(-corner[0], -corner[1]).scale(scale, -scale)
@@ -152,23 +154,24 @@ class Sheet:
         angle: float = 0,
     ) -> None:
         """`y` is the middle of the capitals. The text is never read as mathematics."""
-        if text := plain(text):
-            self.letters.update(text)
-            drop, turn = size * CAPITALS / 2, np.radians(angle)
+        if not (text := plain(text)):
+            return
+        self.letters.update(text)
+        font, colour = font_for(text, size * self._points, bold), colour or self.look.text
+        along = np.array([np.cos(np.radians(angle)), -np.sin(np.radians(angle))])
+        anchor = (x, y) + size * CAPITALS / 2 * along[::-1] * (-1, 1)
+        if self._is_vector:  # the file keeps the alignment, for a reader with other fonts
             label = Text(
-                x + drop * np.sin(turn),
-                y + drop * np.cos(turn),
-                text,
-                color=colour or self.look.text,
-                fontproperties=font_for(text, size * self._points, bold),
-                horizontalalignment=align,
-                rotation=angle,
-                rotation_mode="anchor",
-                transform=self._transform,
-                parse_math=False,
-                usetex=False,
+                anchor[0], anchor[1], text, color=colour, fontproperties=font, parse_math=False
             )
+            label.set(ha=align, rotation=angle, rotation_mode="anchor", usetex=False)
+            label.set_transform(self._transform)
             self._draw(label)
+            return
+        start = anchor - along * SHARES[align] * width_of(text, size, bold)
+        (left, baseline), pen = self._transform.transform(start), self._pen()
+        pen.set_foreground(to_rgba(colour))
+        self._renderer.draw_text(pen, left, self._figure.bbox.height - baseline, text, font, angle)
 
     def paragraph(
         self, lines: Sequence[str], x: float, y: float, size: float = TEXT, align: Align = "left"
@@ -180,7 +183,7 @@ class Sheet:
     def picture(self, box: Box, make: Callable[[tuple[int, int]], Image.Image]) -> None:
         """`make` is told how many pixels the box has, and may give a picture of any other size."""
         area, pen = self._on_canvas(box), self._pen()
-        if self._renderer.option_scale_image():
+        if self._is_vector:
             left, bottom, width, height = area.bounds
             fine = self._page.dpi / POINTS_PER_INCH
             fine = min(fine, (MOST_EMBEDDED_PIXELS / np.prod(self._figure.bbox.size)) ** 0.5)
@@ -205,7 +208,7 @@ class Sheet:
 
     def stamp(self, mark: "Layer", x: float, y: float, reach: float) -> None:
         """A mark that is painted about (0, 0). In pixels it is drawn once, and then copied."""
-        if self._renderer.option_scale_image():
+        if self._is_vector:
             usual, self._transform = self._transform, Affine2D().translate(x, y) + self._transform
             mark.paint(self)
             self._transform = usual

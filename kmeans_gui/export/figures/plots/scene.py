@@ -52,8 +52,7 @@ def axis_titles(run: RunFrame) -> tuple[str, str]:
 def _scale(axis: Axis | None, low: float, high: float, length: float, is_across: bool) -> Scale:
     if axis is None:
         return Scale()
-    # Closer than in the window, so that even a small plot has enough to read its scale from.
-    ticks = axis_ticks(axis, low, high, 1.3 * length, is_across)
-    if len(ticks) < FEWEST_TICKS:
-        ticks = axis_ticks(axis, low, high, (1.6 if is_across else 3) * length, is_across)
+    ticks = axis_ticks(axis, low, high, length, is_across)
+    if len(ticks) < FEWEST_TICKS:  # on a small plot, they go closer than in the window
+        ticks = axis_ticks(axis, low, high, 1.6 * length, is_across)
     return Scale.of(axis.title, ticks, low, high)
