@@ -38,10 +38,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    progress = ProgressLine()
     try:
-        command.execute(args, ProgressLine())
+        command.execute(args, progress)
         sys.stdout.flush()
     except ValueError as fault:
+        progress("", None)
         print(f"kmeans-gui: {fault}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:

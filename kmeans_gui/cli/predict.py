@@ -49,6 +49,7 @@ def execute(args: Namespace, progress: Progress) -> None:
     found = predictor.predict(table, progress)
     k, keys = len(magnets), plan.recipe.keys
     write_table(labelled_rows(table, found.kept, found.labels, k, keys), args.labels, progress)
+    progress("", None)
 
     for note in found.notes:
         print(note, file=sys.stderr)

@@ -14,12 +14,15 @@ class ProgressLine:
         self._width = 0
 
     def __call__(self, doing: str, fraction: float | None) -> None:
+        """With nothing to say it wipes the line, ready for whatever is printed next."""
+        if not doing and self._width:
+            print(" " * self._width, end="\r", file=sys.stderr, flush=True)
+            self._width = 0
         now = time.monotonic()
-        if now < self._due:
+        if not doing or now < self._due:
             return
         text = f"{doing}..." if fraction is None else f"{doing}... {fraction:.0%}"
         if sys.stderr.isatty():
-            # The cursor goes back to the margin, so that whatever comes next writes over this.
             print(text.ljust(self._width), end="\r", file=sys.stderr, flush=True)
             self._due, self._width = now + TERMINAL_INTERVAL, len(text)
         else:

@@ -58,6 +58,7 @@ def execute(args: Namespace, progress: Progress) -> None:
     if outputs_of(args):
         write_outputs(args, plan, workshop, recording(), progress)
     result = _result(dataset, settings, entries)
+    progress("", None)
     for note in dataset.notes:
         print(note, file=sys.stderr)
     if args.json:

@@ -5,6 +5,8 @@ from __future__ import annotations
 import os
 import signal
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from kmeans_gui.ui.display import WITHOUT_A_WINDOW, check_display
@@ -36,7 +38,8 @@ def open_window(plan: Plan, block: bool = True, animate: bool = True) -> MainWin
     if block:
         loop = QEventLoop()
         window.closed.connect(loop.quit)
-        loop.exec()
+        with _reporting_faults(window):
+            loop.exec()
     return window
 
 
@@ -48,9 +51,18 @@ def run_program(plan: Plan) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler never runs in an idle Qt loop
     window = open_window(plan, block=False)
-    sys.excepthook = lambda _kind, fault, _traceback: window.report(fault)
     QTimer.singleShot(COMPILE_AHEAD_AFTER_MS, compile_ahead)
-    application.exec()
+    with _reporting_faults(window):
+        application.exec()
+
+
+@contextmanager
+def _reporting_faults(window: MainWindow) -> Iterator[None]:
+    usual, sys.excepthook = sys.excepthook, lambda _kind, fault, _traceback: window.report(fault)
+    try:
+        yield
+    finally:
+        sys.excepthook = usual
 
 
 def _application() -> QApplication:

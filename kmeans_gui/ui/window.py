@@ -1,5 +1,7 @@
 """The main window: it makes the parts and lays them out."""
 
+from typing import cast
+
 from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QSplitter
@@ -218,6 +220,7 @@ class MainWindow(QMainWindow):
             signal.connect(self.commands.update)
         live.framed.connect(self._show_title)
         self.side.page_changed.connect(self._fit_side)
+        self._splitter.splitterMoved.connect(self._remember_side)
         self.hand.took_hold.connect(self.player.pause)
         self.guide.changed.connect(self._follow_lesson)
         self.picker.notified.connect(self._status.notify)
@@ -232,7 +235,11 @@ class MainWindow(QMainWindow):
     def _fit_side(self) -> None:
         least, share = SIDE_WIDTHS[self.side.page]
         whole = self.screen().size().width() if self.preferences.is_presenting else self.width()
+        share = cast(float, self.preferences.store.value(f"share/{self.side.page}", share, float))
         self._splitter.setSizes([1, max(least, round(share * whole))])
+
+    def _remember_side(self) -> None:
+        self.preferences.store.setValue(f"share/{self.side.page}", self.side.width() / self.width())
 
     def _follow_lesson(self) -> None:
         if page := self.guide.page:

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
 
 from kmeans_gui.document.lessons import built_in_lessons
 from tests import oracle
@@ -158,6 +159,18 @@ def test_a_teachers_own_lesson_opens_with_its_words_as_typed(drive, tmp_path):
     user = drive(path)
     assert user.labelled("say") == ["a<b & <i>c</i>"]
     assert user.current.cost == 1
+
+
+def test_a_lesson_can_be_copied_edited_and_opened(drive, tmp_path):
+    user, path = drive(), tmp_path / "mine.toml"
+    menus = user.window.findChildren(QMenu)
+    next(each for each in menus if each.title() == "Save a Copy to Edit").actions()[0].trigger()
+    chooser = user.window.findChild(QFileDialog)
+    chooser.findChild(QLineEdit, "fileNameEdit").setText(str(path))
+    chooser.accept()
+    path.write_text(path.read_text("utf-8").replace("Your eye", "One glance"), "utf-8")
+    user.open(path)
+    assert user.says("One glance sees five groups")
 
 
 def test_a_faulty_lesson_gets_a_message_and_changes_nothing(drive, tmp_path):

@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea
+from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QSplitter
 
 # What a title bar and a task bar leave of 1024 x 768 and of 1366 x 768.
 SMALL_WINDOWS = [(1024, 700), (1366, 700)]
@@ -76,6 +76,21 @@ def test_help_lists_every_shortcut_and_none_is_taken_twice(drive):
     user.key(Qt.Key.Key_F1)
     listed = user.control("Keyboard Shortcuts").toPlainText()
     assert [key for key in keys if key not in listed] == []
+
+
+def test_the_layout_is_remembered(drive):
+    user = drive()
+    user.window.resize(1200, 700)
+    user.settle()
+    splitter = user.window.findChild(QSplitter)
+    splitter.moveSplitter(splitter.width() - 420, 1)
+    share, geometry = user.window.side.width() / 1200, user.window.saveGeometry()
+    user.window.close()
+    later = drive().window
+    assert later.preferences.store.value("geometry") == geometry
+    later.resize(1200, 700)
+    later.side.show_page("results")
+    assert later.side.width() == pytest.approx(share * 1200, abs=25) and share > 0.33
 
 
 def test_about_credits_the_data(drive):

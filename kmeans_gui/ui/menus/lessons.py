@@ -9,7 +9,10 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QMenu
 
 from kmeans_gui.document.lessons import built_in_lessons, read_lesson
+from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.widgets import literal
+from kmeans_gui.ui.work.asking import ask_where
+from kmeans_gui.writing import atomic
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.window import MainWindow
@@ -17,11 +20,27 @@ if TYPE_CHECKING:
 
 def fill(window: MainWindow, menu: QMenu) -> None:
     add, guide, opener = window.commands.add, window.guide, window.opener
-    for path in built_in_lessons():
-        add(menu, f"lesson:{path.stem}", _title_of(path), partial(opener.open_path, path))
+    titles = {path: _title_of(path) for path in built_in_lessons()}
+    for path, title in titles.items():
+        add(menu, f"lesson:{path.stem}", title, partial(opener.open_path, path))
     menu.addSeparator()
     add(menu, "open_lesson", "Open a Lesson…", opener.ask_for_lesson)
+    copies = menu.addMenu("Save a Copy to Edit")
+    for path, title in titles.items():
+        copies.addAction(f"{title}…", partial(_save_copy, window, path))
     add(menu, "leave_lesson", "Leave the Lesson", guide.leave, "", lambda: bool(guide.lesson))
+
+
+def _save_copy(window: MainWindow, lesson: Path) -> None:
+    def write(path: Path) -> None:
+        try:
+            with atomic(path) as file:
+                file.write(lesson.read_bytes())
+        except ValueError as fault:
+            tell(window, "The lesson was not copied", str(fault))
+
+    suggested = window.saver.folder() / lesson.name.lstrip("0123456789-")
+    ask_where(window, "Save a Copy of the Lesson", suggested, {lesson.suffix: "Lessons"}, write)
 
 
 def _title_of(lesson: Path) -> str:
