@@ -1,10 +1,11 @@
 """A whole run on loaded points: check, place the magnets, iterate, and refine if asked."""
 
 from collections.abc import Iterator
+from functools import partial
 from random import Random
 
 from engine import backends, lloyd
-from engine.backends.protocol import Points
+from engine.backends.protocol import Assignment, Points
 from engine.magnets import Magnets
 from engine.metrics import unit
 from engine.refine import refine
@@ -33,7 +34,7 @@ class Run:
         for step in lloyd.iterate(self.points, self.assignment, start, limit):
             yield step
         if self.settings.refine:
-            yield from filter(None, refine(self.points, self.assignment, step, self.settings))
+            yield from filter(None, refined(self.points, self.assignment, step, self.settings))
 
     def close(self) -> None:
         """For a run that has the points to itself."""
@@ -47,6 +48,25 @@ class Run:
         for point in self._start.place(self.points, self.settings.k, Random(self.settings.seed)):
             magnets = magnets.added(point)
             yield Step("place", 0, magnets, magnet=len(magnets) - 1)
+
+
+def refined(
+    points: Points, assignment: Assignment, last: Step[Magnets], settings: Settings
+) -> Iterator[Step[Magnets] | None]:
+    """`refine`, which asks thousands of questions, so it goes to the points if they offer that."""
+    work = partial(_all_refining_steps, last, settings)
+    steps = points.nearby(work) if hasattr(points, "nearby") else None
+    if steps is None:
+        yield from refine(points, assignment, last, settings)
+    else:
+        assignment.assign((steps[-1] if steps else last).centroids)
+        yield from steps
+
+
+def _all_refining_steps(
+    last: Step[Magnets], settings: Settings, points: Points
+) -> list[Step[Magnets]]:
+    return list(filter(None, refine(points, points.assignment(), last, settings)))
 
 
 def check_k(points: Points, k: int) -> None:

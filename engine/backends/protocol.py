@@ -24,7 +24,11 @@ class Worth:
 
 
 class Points(Protocol):
-    """Checked data, under one objective. Any number of runs and threads may share it."""
+    """Checked data, under one objective. Any number of runs and threads may share it.
+
+    Points that live in other processes also have `release()`, and `nearby(work)`, which gives
+    `work(points)` as done over there, or None if it must be done here.
+    """
 
     objective: Objective
     count: int

@@ -64,11 +64,12 @@ def test_local_data_gets_local_results_with_jumps(spark, held):
     assert not held()
 
 
-def test_refining_leaves_a_local_minimum(spark):
-    rows = np.tile([[0.0, 0], [0, 1], [4, 0], [4, 1]], (4000, 1))
-    model = KMeans(init=[[2, 0], [2, 1]], refine=True, backend="spark")
-    model.fit(rows)
-    assert (model.costs[0], model.cost) == (64_000, 4_000)
+@pytest.mark.parametrize(("copies", "most_jobs"), [(1, 9), (30_000, 60)], ids=["few", "many"])
+def test_refining_leaves_a_local_minimum_in_few_jobs(spark, copies, most_jobs):
+    rows = np.tile([[0.0, 0], [0, 1], [4, 0], [4, 1]], (copies, 1))
+    model = KMeans(init=[[2, 0], [2, 1]], refine=True, seed=0, backend="spark")
+    assert jobs_in(spark, lambda: model.fit(rows)) <= most_jobs
+    assert (model.costs[0], model.cost) == (16 * copies, copies)
 
 
 def test_a_vector_column_is_the_point_and_the_other_columns_ride_along(spark):

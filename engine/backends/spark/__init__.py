@@ -4,7 +4,7 @@ from typing import Any
 
 from engine.backends.spark import frames
 from engine.backends.spark.cache import Cache
-from engine.backends.spark.points import Points
+from engine.backends.spark.points import CachedPoints
 from engine.backends.spark.sources import ArraySource
 from engine.magnets import Magnets
 from engine.metrics import Objective
@@ -13,9 +13,9 @@ from engine.rows import is_spark_frame
 __all__ = ["label", "load"]
 
 
-def load(table: Any, objective: Objective) -> Points:
+def load(table: Any, objective: Objective) -> CachedPoints:
     source = frames.source_of(table) if is_spark_frame(table) else ArraySource(table, objective)
-    return Points(Cache(source, objective))
+    return CachedPoints(Cache(source, objective))
 
 
 def label(table: Any, objective: Objective, magnets: Magnets) -> Any:

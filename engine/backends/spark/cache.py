@@ -10,13 +10,14 @@ import shutil
 import sys
 import time
 import weakref
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
-from functools import partial, reduce
-from itertools import accumulate
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from threading import Thread
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 from uuid import uuid4
 
 from pyspark import RDD, Broadcast
@@ -24,13 +25,21 @@ from pyspark import RDD, Broadcast
 from engine.backends.spark.blocks import Block, Piece, checked
 from engine.backends.spark.faults import SparkError
 from engine.backends.spark.jobs import watched
+from engine.backends.spark.shards import (
+    Place,
+    Reply,
+    Request,
+    Shard,
+    Shards,
+    fingerprint,
+    homes_of,
+    replied,
+)
 from engine.backends.spark.sources import Source, check_blocks
 from engine.backends.spark.worker import as_task, scratch_folder
 from engine.metrics import Objective
 
 T = TypeVar("T")
-Shard = tuple[int, list[Block]]  # a partition's number and blocks
-Place = tuple[int, int]  # a block's partition, and its number there
 
 MOST_PARTITIONS_IN_A_TASK = 16
 LARGEST_CLOSURE = 1 << 19  # bytes; PySpark would broadcast one of twice this, and never free it
@@ -38,21 +47,9 @@ SWEEPS = 3
 SWEEP_SECONDS = 20
 
 
-class Request(NamedTuple):
-    ask: Callable[..., Any]
-    arguments: Mapping[Place, tuple[Any, ...]] | None  # for the blocks to ask, if not all
-    merge: Callable[[Any, Any], Any] | None
-
-
-class Reply(NamedTuple):
-    prints: dict[int, Any]  # of the partitions that answered
-    answers: dict[Place, Any]
-    homes: set[str]
-
-
-class Cache:
+class Cache(Shards):
     def __init__(self, source: Source, objective: Objective) -> None:
-        self.objective, self._context = objective, source.context
+        self._context = source.context
         name = f"kmeans-{uuid4().hex}"
         self._homes: set[str] = set()
         with watched(self._context):
@@ -66,41 +63,23 @@ class Cache:
         try:
             with watched(self._context):
                 tasks: list[list[Shard]] = self._kept.glom().collect()
-            self._index(tasks)
+            super().__init__(tasks, objective)
             check_blocks(self.blocks, source.names, objective)
         except BaseException:
             self._homes.add("unknown")
             self.release()
             raise
-
-    def _index(self, tasks: list[list[Shard]]) -> None:
         self._task_of = {number: task for task, shards in enumerate(tasks) for number, _ in shards}
-        shards = {number: blocks for shards in tasks for number, blocks in shards}
-        self._prints = {number: _print(blocks) for number, blocks in shards.items() if blocks}
-        found = {(n, at): block for n, blocks in shards.items() for at, block in enumerate(blocks)}
-        self._places = sorted(found, key=lambda place: (found[place].key, place))
-        self.blocks = [found[place] for place in self._places]
-        self.firsts = list(accumulate((block.count for block in self.blocks), initial=0))
-        self._homes.update(_homes(self.blocks))
+        self._prints = {number: fingerprint(own) for shards in tasks for number, own in shards}
+        self._homes.update(homes_of(self.blocks))
 
-    def each(self, ask: Callable[[Block], T]) -> list[T]:
-        """Every block's answer, in row order."""
-        answers = self._answers(Request(ask, None, None))
-        return [answers[place] for place in self._places]
-
-    def some(self, ask: Callable[[Block, Any], list[T]], asks: list[tuple[int, Any]]) -> list[T]:
-        """An answer for each pair of a block's number and an item. `ask` takes lists of items."""
-        items = defaultdict(list)
-        for block, item in asks:
-            items[self._places[block]].append(item)
-        answers = self._answers(Request(ask, {at: (own,) for at, own in items.items()}, None))
-        return [answers[self._places[block]].pop(0) for block, _ in asks]
-
-    def total(self, ask: Callable[[Block], T], merge: Callable[[T, T], T]) -> T:
-        """The blocks' answers merged, in each task and then here, in a fixed order."""
-        answers = self._answers(Request(ask, None, merge))
-        in_order: list[T] = [answers[place] for place in sorted(answers)]
-        return reduce(merge, in_order)
+    def in_one_task(self, work: Callable[[Shards], T]) -> T | None:
+        """The result of work on a copy of all the blocks, or None if some were out of reach."""
+        gathered = self._kept.glom().map(_packed).zipWithUniqueId().repartition(1)
+        with watched(self._context):
+            wanted = partial(_with_copies, work, self.objective, self._prints)
+            result: T | None = gathered.mapPartitions(wanted).collect()[0]
+        return result
 
     def release(self) -> None:
         if thread := self._finalizer():
@@ -128,7 +107,7 @@ class Cache:
         return answers
 
     def _run(self, parcel: Any, partitions: set[int], is_copy: bool) -> list[Reply]:
-        work = partial(_reply, parcel, partitions.copy(), is_copy)
+        work = partial(replied, parcel, partitions.copy(), is_copy)
         if is_copy:
             return self._context.runJob(self._fresh, work, sorted(partitions))
         tasks = sorted({self._task_of[number] for number in partitions})
@@ -152,41 +131,33 @@ def _numbered(number: int, stored: Iterable[list[Block]]) -> list[Shard]:
     return [(number, [block for blocks in stored for block in blocks])]
 
 
-def _print(blocks: list[Block]) -> object:
-    """The same for the same rows, even in another order, as after a shuffle."""
-    return blocks, sum(block.checksum for block in blocks) % 2**64
+def _packed(shards: list[Shard]) -> tuple[list[Shard], dict[Path, bytes]]:
+    folders = (block.folder for _, blocks in shards for block in blocks)
+    return shards, {path: path.read_bytes() for each in folders for path in each.glob("*.npy")}
 
 
-def _homes(blocks: Iterable[Block]) -> set[str]:
-    return {str(block.folder.parent) for block in blocks if not block.fault}
-
-
-def _reply(parcel: Any, wanted: set[int], is_copy: bool, shards: Iterable[Shard]) -> list[Reply]:
-    request: Request = pickle.loads(parcel.value if isinstance(parcel, Broadcast) else parcel)
-    reply = Reply({}, {}, set())
-    with as_task():
-        for number, blocks in shards:
-            is_here = all(block.fault or block.folder.is_dir() for block in blocks)
-            if number in wanted and (is_here or is_copy):
-                reply.prints[number] = _print(blocks)
-                reply.homes.update(_homes(blocks))
-                _answer(request, number, blocks, reply.answers)
-            for block in blocks if is_copy else ():
-                if not block.fault:
-                    shutil.rmtree(block.folder)
-    return [reply]
-
-
-def _answer(request: Request, number: int, blocks: list[Block], answers: dict[Place, Any]) -> None:
-    for at, block in enumerate(blocks):
-        place = number, at
-        if block.fault or not (request.arguments is None or place in request.arguments):
-            continue
-        answer = request.ask(block, *(request.arguments[place] if request.arguments else ()))
-        if request.merge and answers:
-            place = next(iter(answers))
-            answer = request.merge(answers[place], answer)
-        answers[place] = answer
+def _with_copies(
+    work: Callable[[Shards], T],
+    objective: Objective,
+    prints: dict[int, object],
+    parcels: Iterable[Any],
+) -> list[T | None]:
+    with as_task(), TemporaryDirectory(dir=scratch_folder("")) as home:
+        tasks = []
+        for (shards, files), _ in sorted(parcels, key=lambda parcel: parcel[1]):
+            for path, content in files.items():
+                Path(home, path.parent.name).mkdir(exist_ok=True)
+                Path(home, path.parent.name, path.name).write_bytes(content)
+            tasks.append(
+                [
+                    (number, [replace(each, folder=Path(home, each.folder.name)) for each in own])
+                    for number, own in shards
+                ]
+            )
+        copies = Shards(tasks, objective)
+        is_same = all(fingerprint(own) == prints[n] for shards in tasks for n, own in shards)
+        is_whole = all(block.folder.is_dir() for block in copies.blocks)
+        return [work(copies) if is_same and is_whole else None]
 
 
 def _start_release(kept: "RDD[Shard]", name: str, homes: set[str]) -> Thread | None:

@@ -14,16 +14,19 @@ from engine.backends.fast.tiles import Array
 from engine.backends.protocol import Tally, Worth
 from engine.backends.spark import answers
 from engine.backends.spark.answers import Found, Totals
+from engine.backends.spark.blocks import BLOCK_VALUES
 from engine.backends.spark.cache import Cache
 from engine.backends.spark.medians import Counts, Trial, medians
+from engine.backends.spark.shards import Shards
 from engine.magnets import Magnets, Point
 from engine.metrics import unit
 
 T = TypeVar("T")
+FEW_ROWS = 100_000
 
 
 class Points:
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Shards) -> None:
         self.cache, self.objective = cache, cache.objective
         self.count, self.width = cache.firsts[-1], cache.blocks[0].width
         self._distinct = max(block.distinct for block in cache.blocks)  # at least
@@ -52,9 +55,6 @@ class Points:
     def coverage(self) -> "Coverage":
         return Coverage(self)
 
-    def release(self) -> None:
-        self.cache.release()
-
     def numbered(self, found: Sequence[tuple[int, Found]]) -> list[int]:
         """The row numbers of what these blocks found. Their points are kept at hand."""
         rows = [self.cache.firsts[block] + each.row for block, each in found]
@@ -64,6 +64,19 @@ class Points:
     def farthest(self, ask: Callable[..., Found]) -> tuple[int, float]:
         block, found = max(enumerate(self.cache.each(ask)), key=lambda each: each[1].separation)
         return self.numbered([(block, found)])[0], found.separation
+
+
+class CachedPoints(Points):
+    cache: Cache
+
+    def release(self) -> None:
+        self.cache.release()
+
+    def nearby(self, work: Callable[[Points], T]) -> T | None:
+        """If the points are few, one executor can do the work in one job, to the same bits."""
+        if self.count > FEW_ROWS or self.count * self.width > BLOCK_VALUES:
+            return None
+        return self.cache.in_one_task(lambda copies: work(Points(copies)))
 
 
 class Assignment:
