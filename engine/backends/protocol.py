@@ -8,6 +8,10 @@ from engine.magnets import Magnets, Point
 from engine.metrics import Objective
 
 
+class BackendError(ValueError):
+    """The back end itself has failed, through no fault of the data or the settings."""
+
+
 @dataclass(frozen=True)
 class Tally:
     sizes: tuple[int, ...]

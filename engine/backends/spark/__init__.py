@@ -15,7 +15,7 @@ __all__ = ["label", "load"]
 
 def load(table: Any, objective: Objective) -> CachedPoints:
     source = frames.source_of(table) if is_spark_frame(table) else ArraySource(table, objective)
-    return CachedPoints(Cache(source, objective))
+    return CachedPoints(Cache(source, objective), objective)
 
 
 def label(table: Any, objective: Objective, magnets: Magnets) -> Any:

@@ -63,7 +63,7 @@ class Cache(Shards):
         try:
             with watched(self._context):
                 tasks: list[list[Shard]] = self._kept.glom().collect()
-            super().__init__(tasks, objective)
+            super().__init__(tasks)
             check_blocks(self.blocks, source.names, objective)
         except BaseException:
             self._homes.add("unknown")
@@ -77,7 +77,7 @@ class Cache(Shards):
         """The result of work on a copy of all the blocks, or None if some were out of reach."""
         gathered = self._kept.glom().map(_packed).zipWithUniqueId().repartition(1)
         with watched(self._context):
-            wanted = partial(_with_copies, work, self.objective, self._prints)
+            wanted = partial(_with_copies, work, self._prints)
             result: T | None = gathered.mapPartitions(wanted).collect()[0]
         return result
 
@@ -138,7 +138,6 @@ def _packed(shards: list[Shard]) -> tuple[list[Shard], dict[Path, bytes]]:
 
 def _with_copies(
     work: Callable[[Shards], T],
-    objective: Objective,
     prints: dict[int, object],
     parcels: Iterable[Any],
 ) -> list[T | None]:
@@ -154,7 +153,7 @@ def _with_copies(
                     for number, own in shards
                 ]
             )
-        copies = Shards(tasks, objective)
+        copies = Shards(tasks)
         is_same = all(fingerprint(own) == prints[n] for shards in tasks for n, own in shards)
         is_whole = all(block.folder.is_dir() for block in copies.blocks)
         return [work(copies) if is_same and is_whole else None]

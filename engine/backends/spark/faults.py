@@ -5,11 +5,13 @@ import re
 from py4j.protocol import Py4JError  # type: ignore[import-untyped]
 from pyspark.errors import PySparkException
 
+from engine.backends.protocol import BackendError
+
 FAILURES = (Py4JError, PySparkException, ConnectionError, EOFError)
 LONGEST_CAUSE = 300
 
 
-class SparkError(ValueError):
+class SparkError(BackendError):
     """Spark could not do the work. The message says why, and what to do."""
 
 
@@ -34,7 +36,7 @@ def explained(error: BaseException) -> ValueError:
 
 
 def lost(cause: str) -> SparkError:
-    return SparkError(f"Spark was lost: {cause}. Once it is back, load the data again.")
+    return SparkError(f"Spark was lost: {cause}. Once it is back, reload the data.")
 
 
 def cause_of(error: BaseException) -> str:

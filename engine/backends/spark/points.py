@@ -19,15 +19,17 @@ from engine.backends.spark.cache import Cache
 from engine.backends.spark.medians import Counts, Trial, medians
 from engine.backends.spark.shards import Shards
 from engine.magnets import Magnets, Point
-from engine.metrics import unit
+from engine.metrics import Objective, unit
 
 T = TypeVar("T")
 FEW_ROWS = 100_000
 
 
 class Points:
-    def __init__(self, cache: Shards) -> None:
-        self.cache, self.objective = cache, cache.objective
+    """Blocks depend on the metric alone, so objectives with the same metric can share them."""
+
+    def __init__(self, cache: Shards, objective: Objective) -> None:
+        self.cache, self.objective = cache, objective
         self.count, self.width = cache.firsts[-1], cache.blocks[0].width
         self._distinct = max(block.distinct for block in cache.blocks)  # at least
         self._at_hand: dict[int, Point] = {}
@@ -76,7 +78,8 @@ class CachedPoints(Points):
         """If the points are few, one executor can do the work in one job, to the same bits."""
         if self.count > FEW_ROWS or self.count * self.width > BLOCK_VALUES:
             return None
-        return self.cache.in_one_task(lambda copies: work(Points(copies)))
+        objective = self.objective
+        return self.cache.in_one_task(lambda copies: work(Points(copies, objective)))
 
 
 class Assignment:

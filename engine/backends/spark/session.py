@@ -33,10 +33,18 @@ warnings.filterwarnings("ignore", "PySpark does not yet fully support pandas", F
 
 _lock = threading.RLock()
 _own: SparkSession | None = None
+_preferred: str | None = None
+
+
+def prefer(master: str) -> None:
+    """Name the master for later sessions, without connecting to it yet."""
+    global _preferred
+    _preferred = master
 
 
 def session(master: str | None = None) -> SparkSession:
     """The running session, or a new one on `master`, which by default is embedded."""
+    master = master or _preferred
     with _lock:
         if _own and not (_is_running(_own) and master in (None, _own.sparkContext.master)):
             stop()

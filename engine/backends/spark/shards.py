@@ -12,7 +12,6 @@ from pyspark import Broadcast
 
 from engine.backends.spark.blocks import Block
 from engine.backends.spark.worker import as_task
-from engine.metrics import Objective
 
 T = TypeVar("T")
 Shard = tuple[int, list[Block]]  # a partition's number and blocks
@@ -34,8 +33,8 @@ class Reply(NamedTuple):
 class Shards:
     """Given the shards of each task. This class asks them in its own process."""
 
-    def __init__(self, tasks: list[list[Shard]], objective: Objective) -> None:
-        self.tasks, self.objective = tasks, objective
+    def __init__(self, tasks: list[list[Shard]]) -> None:
+        self.tasks = tasks
         found = {
             (number, at): block
             for shards in tasks
