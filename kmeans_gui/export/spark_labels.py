@@ -74,7 +74,10 @@ class _Writer:
     def _text(self, parts: Iterator[Part], path: Path) -> None:
         with path.open("wb") as file:
             for part in parts:
-                draft, rows = self.recipe.columns.reader.draft(part.records), np.arange(len(part.records))
+                draft, rows = (
+                    self.recipe.columns.reader.draft(part.records),
+                    np.arange(len(part.records)),
+                )
                 columns = [
                     inert_series(cells)
                     if isinstance(cells, pl.Series)
@@ -84,7 +87,9 @@ class _Writer:
                     for at, cells in enumerate(draft.columns)
                 ]
                 # polars would put quotes around each empty text, but leaves a null bare.
-                frame = self._labelled(part, draft.names, [each.replace("", None) for each in columns])
+                frame = self._labelled(
+                    part, draft.names, [each.replace("", None) for each in columns]
+                )
                 frame.columns = unique_names([inert(name) for name in frame.columns])
                 text = frame.write_csv(include_header=not file.tell(), separator=self.separator)
                 file.write(text.encode())

@@ -97,7 +97,10 @@ def _excerpt(file: Path) -> tuple[bytes, bool]:
 
 
 def _opening(file: Path, reader: TextReader) -> list[bytes]:
-    with damaged(file.name, "a file"), (gzip.open if file.suffix == ".gz" else open)(file, "rb") as f:
+    with (
+        damaged(file.name, "a file"),
+        (gzip.open if file.suffix == ".gz" else open)(file, "rb") as f,
+    ):
         lines = [f.readline(HEAD_BYTES) for _ in range(reader.opening)]
     return [line.removeprefix(codecs.BOM_UTF8).rstrip(b"\r\n") for line in lines]
 
@@ -115,7 +118,9 @@ def _text_reader(name: str, file: Path, options: ReadOptions) -> tuple[TextReade
     opening = int(table.lines[0]) - 1
     text = source.content.decode().split("\n")
     width = int(Dialect(table.reading.separator or ",").cells(pl.Series([text[opening]]))[1][0])
-    given = ["" if each.name == f"column {at}" else each.name for at, each in enumerate(table.columns, 1)]
+    given = [
+        "" if each.name == f"column {at}" else each.name for at, each in enumerate(table.columns, 1)
+    ]
     reading = replace(table.reading, decimal=options.decimal, encoding=encoding)
     is_labelled = table.columns[0].values is None
     reader = TextReader(name, given if table.named else None, width, reading, opening, is_labelled)

@@ -97,7 +97,9 @@ class Whole:
         notes = [*table.notes, *(_left_out_notes(table) if preparation.columns is None else ())]
 
         columns, numbers = self._only(names), [self.facts[name].numbers for name in names]
-        gaps = {name: self.scan.rows - each.count for name, each in zip(names, numbers, strict=True)}
+        gaps = {
+            name: self.scan.rows - each.count for name, each in zip(names, numbers, strict=True)
+        }
         gaps, fills = {name: count for name, count in gaps.items() if count}, None
         if preparation.fill:
             fills = self._medians(columns, numbers, progress)
@@ -123,7 +125,15 @@ class Whole:
         points.flags.writeable = False
         notes += [*_code_notes(names, values, spreads), recipe.scaling.reason]
         return SampledDataset(
-            *(table, preparation, names, points, np.flatnonzero(kept), recipe.scaling, tuple(notes)),
+            *(
+                table,
+                preparation,
+                names,
+                points,
+                np.flatnonzero(kept),
+                recipe.scaling,
+                tuple(notes),
+            ),
             all_points=numbers[0].count,
             fills=None if fills is None else tuple(fills.tolist()),
             load=Loader(self.scan, recipe),
@@ -147,7 +157,9 @@ class Whole:
 
     def _medians(self, columns: Columns, numbers: list[Numbers], progress: Progress) -> Floats:
         def count(trial: Trial) -> Counts:
-            found = self.scan.each(partial(_sifted, columns, trial), "Finding the medians", progress)
+            found = self.scan.each(
+                partial(_sifted, columns, trial), "Finding the medians", progress
+            )
             return reduce(Counts.plus, filter(None, found))
 
         return medians([each.count for each in numbers], count)
@@ -161,13 +173,18 @@ class Whole:
         worst = sorted(gaps, key=lambda name: -gaps[name])
         where = listed([f"{quoted(name)} ({gaps[name]:,})" for name in worst[:4]], len(worst))
         rows = listed([f"row {row + 1:,}" for row, _ in lost.first], lost.count)
-        return numbers, f"Left out {lost.count:,} of {self.scan.rows:,} rows for gaps in {where}: {rows}."
+        return (
+            numbers,
+            f"Left out {lost.count:,} of {self.scan.rows:,} rows for gaps in {where}: {rows}.",
+        )
 
 
 def _sifted(columns: Columns, trial: Trial, parts: Iterable[Part]) -> Counts | None:
     total = None
     for part in parts:
-        found = sifted(columns.values(part), np.zeros(len(part.records), np.int32), trial, part.first)
+        found = sifted(
+            columns.values(part), np.zeros(len(part.records), np.int32), trial, part.first
+        )
         total = total.plus(found) if total else found
     return total
 

@@ -1,4 +1,4 @@
-"""Reads a file or folder on Spark: a sample gives the columns' kinds, and all the rows their use."""
+"""Reads a file or folder on Spark. A sample gives the columns' kinds; all rows, their use."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import fields, replace
@@ -49,8 +49,11 @@ def read_on_spark(path: Path, options: ReadOptions, progress: Progress) -> Sampl
     facts = {each.name: sum(own, Facts()) for each, own in zip(numeric, found, strict=True)}
     for column, at in zip(numeric, positions, strict=True):
         plain = parsed(draft.columns[at], columns.mark).values
-        for row in np.flatnonzero(np.abs(plain - column.values) > 0)[:1]:  # 1.234 as a thousand
-            facts[column.name] += Facts(dressed=Examples(1, ((drawn[row], column.cells([row])[0]),)))
+        errors = np.abs(plain - np.asarray(column.values))  # where 1.234 is above a thousand
+        for row in np.flatnonzero(errors > 0)[:1]:
+            facts[column.name] += Facts(
+                dressed=Examples(1, ((drawn[row], column.cells([row])[0]),))
+            )
     whole = Whole(scan, columns, facts)
 
     if len(drawn) < scan.rows:
@@ -103,7 +106,8 @@ def _with_roles(
 
 def _stand_in(column: Column, is_first: bool, whole: Whole, progress: Progress) -> Floats:
     """The sample's values, changed so that the rules find in them what holds for all the rows."""
-    values, facts, rows = np.array(column.values), whole.facts[column.name], whole.scan.rows
+    values: Floats = np.array(column.values)
+    facts, rows = whole.facts[column.name], whole.scan.rows
     count, spread = facts.numbers.count, facts.numbers.spread
     if facts.dressed.count:
         return values
@@ -111,7 +115,8 @@ def _stand_in(column: Column, is_first: bool, whole: Whole, progress: Progress) 
     may_differ = facts.is_whole and count == rows and len(np.unique(values)) == len(values)
     if may_differ and (is_dense or is_first) and whole.all_differ(column.name, progress):
         step = 1 if spread.high - spread.low < rows else 2
-        return spread.low + step * values.argsort().argsort() if is_dense else values
+        ranks: Floats = values.argsort().argsort().astype(np.float64)
+        return spread.low + step * ranks if is_dense else values
 
     if 2 * count < rows:
         values[len(values) // 3 :] = np.nan

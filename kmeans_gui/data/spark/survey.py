@@ -56,15 +56,17 @@ class Examples:
         return cls(len(rows), tuple((offset + n, "" if cells is None else cells[n]) for n in few))
 
     def __add__(self, other: "Examples") -> "Examples":
-        return Examples(self.count + other.count, tuple(sorted(self.first + other.first)[:EXAMPLES]))
+        return Examples(
+            self.count + other.count, tuple(sorted(self.first + other.first)[:EXAMPLES])
+        )
 
 
 @dataclass(frozen=True)
 class Facts:
-    numbers: Numbers = Numbers()  # noqa: RUF009 (immutable)
+    numbers: Numbers = Numbers()
     is_whole: bool = True
-    words: Examples = Examples()  # noqa: RUF009
-    dressed: Examples = Examples()  # noqa: RUF009
+    words: Examples = Examples()
+    dressed: Examples = Examples()
 
     def __add__(self, other: "Facts") -> "Facts":
         return Facts(
@@ -101,7 +103,9 @@ class Columns:
             found = [parsed(cells, self.mark) for cells in columns]
             if isinstance(self.reader, TextReader) and not is_judged:
                 _check_rows(self.reader, part, found)
-            for at, (cells, (values, words, dressed)) in enumerate(zip(columns, found, strict=True)):
+            for at, (cells, (values, words, dressed)) in enumerate(
+                zip(columns, found, strict=True)
+            ):
                 is_whole = not (values > np.floor(values)).any()
                 examples = (Examples.of(rows, part.first, cells) for rows in (words, dressed))
                 facts[at] += Facts(Numbers.of(values), is_whole, *examples)
@@ -111,7 +115,7 @@ class Columns:
 def _check_rows(reader: TextReader, part: Part, found: list[Parsed]) -> None:
     lines = part.records.to_series()
     for row in reduce(np.intersect1d, [each.words for each in found])[:1].tolist():
-        if len(found) > 1 or reader.names and lines[row].startswith(reader.names[0]):
+        if len(found) > 1 or (reader.names and lines[row].startswith(reader.names[0])):
             cause = f"row {part.first + row + 1:,} is a header or a note, {quoted(lines[row])}"
             raise differently(reader.name, cause)
     if not reader.reading.keep_totals:
