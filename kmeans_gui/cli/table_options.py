@@ -49,7 +49,7 @@ def add_table_options(parser: ArgumentParser) -> None:
     reading.add_argument("--encoding", metavar="NAME", help="such as utf-8, cp1252 or cp1250")
     reading.add_argument("--sheet", metavar="NAME", help="a workbook's sheet, by name or number")
     reading.add_argument(
-        "--keep-totals", action="store_const", const=True, help="read a row of totals as data"
+        "--keep-totals", action="store_const", const=True, help="read rows of totals as data"
     )
 
 

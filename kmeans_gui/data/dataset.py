@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,14 +12,12 @@ from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import SCALES, USUAL, Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
 from kmeans_gui.data.table import Column, Floats, Rows, Table
-from kmeans_gui.data.threads import in_order
 from kmeans_gui.data.wording import counted, listed, listed_names, quoted
 from kmeans_gui.progress import Progress, silent
 
 __all__ = ["SCALES", "Dataset", "Preparation", "prepare"]
 
 BLOCK_CELLS = 1 << 16
-TASK_CELLS = 1 << 20
 FEWEST_BLOCK_ROWS = 256
 MANY_LOST = 0.2
 GAP_CODES = {-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999}
@@ -115,16 +112,14 @@ def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress =
     else:
         kept = np.arange(table.rows)
 
-    def measured(column: Column) -> tuple[Floats, Spread]:
+    values, spreads = [], []
+    for done, column in enumerate(columns):
+        progress("Measuring the columns", done / len(columns))
         numbers = _numbers(column)
         if column.gaps and preparation.fill:
             numbers = np.where(np.isnan(numbers), np.nanmedian(numbers), numbers)
-        return numbers, Spread.of(numbers if len(kept) == table.rows else numbers[kept])
-
-    share = max(1, TASK_CELLS // table.rows)
-    groups = [columns[start : start + share] for start in range(0, len(columns), share)]
-    done = in_order(lambda some: [*map(measured, some)], groups, "Measuring the columns", progress)
-    values, spreads = zip(*chain.from_iterable(done), strict=True)
+        values.append(numbers)
+        spreads.append(Spread.of(numbers if len(kept) == table.rows else numbers[kept]))
     notes += _code_notes(names, values, spreads)
     scaling = choose_scaling(preparation.scale, names, spreads)
     points = _points(values, kept, scaling, progress)
@@ -216,19 +211,13 @@ def _points(values: Sequence[Floats], kept: Rows, scaling: Scaling, progress: Pr
     points = np.empty((len(kept), len(values)))
     height = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // len(values))
     every_row = len(kept) == len(values[0])
-
-    def fill(starts: range) -> None:
-        for start in starts:
-            span = slice(start, start + height)
-            rows = span if every_row else kept[span]
-            block = np.array([column[rows] for column in values])
-            if scaling.name != "none":
-                block -= scaling.origin[:, None]
-                block /= scaling.unit[:, None]
-            points[span] = block.T
-
-    starts, share = range(0, len(kept), height), max(1, TASK_CELLS // (height * len(values)))
-    tasks = [starts[first : first + share] for first in range(0, len(starts), share)]
-    for _ in in_order(fill, tasks, "Preparing the points", progress):
-        pass
+    for start in range(0, len(kept), height):
+        progress("Preparing the points", start / len(kept))
+        span = slice(start, start + height)
+        rows = span if every_row else kept[span]
+        block = np.array([column[rows] for column in values])
+        if scaling.name != "none":
+            block -= scaling.origin[:, None]
+            block /= scaling.unit[:, None]
+        points[span] = block.T
     return points

@@ -12,7 +12,7 @@ from kmeans_gui.data.wording import quoted
 
 TOLERATED_RATIO = 5
 LARGEST_UNSCALED = 1e140  # Beyond this, sums of squared distances overflow.
-SLICE = 1 << 16  # Values worked on at once: few enough to stay in the processor's cache.
+SLICE = 1 << 15  # Values worked on at once: few enough to stay in the processor's cache.
 
 DONE = {
     "none": "Columns are not scaled",
