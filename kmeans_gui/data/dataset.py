@@ -12,12 +12,14 @@ from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import SCALES, USUAL, Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
 from kmeans_gui.data.table import Column, Floats, Rows, Table
+from kmeans_gui.data.threads import in_order
 from kmeans_gui.data.wording import counted, listed, listed_names, quoted
 from kmeans_gui.progress import Progress, silent
 
 __all__ = ["SCALES", "Dataset", "Preparation", "prepare"]
 
 BLOCK_CELLS = 1 << 16
+TASK_CELLS = 1 << 20  # Threads share the wait for fresh memory, which is most of the time.
 FEWEST_BLOCK_ROWS = 256
 MANY_LOST = 0.2
 GAP_CODES = {-99, -99.9, -99.99, -999, -999.9, -999.99, -9999, -9999.9, -99999}
@@ -211,13 +213,19 @@ def _points(values: Sequence[Floats], kept: Rows, scaling: Scaling, progress: Pr
     points = np.empty((len(kept), len(values)))
     height = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // len(values))
     every_row = len(kept) == len(values[0])
-    for start in range(0, len(kept), height):
-        progress("Preparing the points", start / len(kept))
-        span = slice(start, start + height)
-        rows = span if every_row else kept[span]
-        block = np.array([column[rows] for column in values])
-        if scaling.name != "none":
-            block -= scaling.origin[:, None]
-            block /= scaling.unit[:, None]
-        points[span] = block.T
+
+    def fill(starts: range) -> None:
+        for start in starts:
+            span = slice(start, start + height)
+            rows = span if every_row else kept[span]
+            block = np.array([column[rows] for column in values])
+            if scaling.name != "none":
+                block -= scaling.origin[:, None]
+                block /= scaling.unit[:, None]
+            points[span] = block.T
+
+    starts, share = range(0, len(kept), height), max(1, TASK_CELLS // (height * len(values)))
+    tasks = [starts[first : first + share] for first in range(0, len(starts), share)]
+    for _ in in_order(fill, tasks, "Preparing the points", progress):
+        pass
     return points
