@@ -12,6 +12,7 @@ from kmeans_gui.document.loading import backend_for, load_points
 from kmeans_gui.progress import Progress
 
 SEEDS = 100
+NEAR_BEST = 1.001  # a cost within this factor of the lowest counts as reaching it
 
 
 @dataclass(frozen=True)

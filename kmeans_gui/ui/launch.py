@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from kmeans_gui.ui.display import WITHOUT_A_WINDOW, check_display
+from kmeans_gui.ui.pauses import keep_pauses_short
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -17,20 +18,18 @@ if TYPE_CHECKING:
     from kmeans_gui.document.plan import Plan
     from kmeans_gui.ui.window import MainWindow
 
-# Every paint and event takes the GIL back from the worker, each time after a wait this long.
-SWITCH_INTERVAL = 0.0002
 COMPILE_AHEAD_AFTER_MS = 2000
 
 _open_windows: set[MainWindow] = set()
 
 
 def open_window(plan: Plan, block: bool = True, animate: bool = True) -> MainWindow:
+    keep_pauses_short()
     _application()
     from PySide6.QtCore import QEventLoop
 
     from kmeans_gui.ui.window import MainWindow
 
-    sys.setswitchinterval(min(sys.getswitchinterval(), SWITCH_INTERVAL))
     window = MainWindow(plan, animate)
     _open_windows.add(window)  # it must outlive a caller who drops the result
     window.closed.connect(_open_windows.discard)

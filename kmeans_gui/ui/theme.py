@@ -5,8 +5,11 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
+from typing import Any
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
+
+from kmeans_gui.export.figures import page
 
 ASSETS = Path(str(files("kmeans_gui.assets")))
 
@@ -48,37 +51,30 @@ class Theme:
         return palette
 
 
+def _as_in_figures(look: page.Look) -> dict[str, Any]:
+    shared = {name: getattr(look, name) for name in ("line", "outline", "text", "muted", "accent")}
+    return shared | {"card": look.paper, "region_opacity": round(255 * look.region_opacity)}
+
+
 LIGHT = Theme(
     window="#F5F6F8",
-    card="#FFFFFF",
-    line="#E3E6EB",
-    outline="#CDD2DB",
+    **_as_in_figures(page.LIGHT),
     hover="#EEF1F5",
-    text="#1B1F27",
-    muted="#5C687B",
     faint="#A3ACBA",
-    accent="#1F5FD6",
     accent_hover="#1950B8",
     accent_wash="#E8F0FE",
     on_accent="#FFFFFF",
     warning="#B42318",
-    region_opacity=22,
 )
 DARK = Theme(
     window="#121519",
-    card="#1B1F26",
-    line="#2B313B",
-    outline="#414957",
+    **_as_in_figures(page.DARK),
     hover="#272D37",
-    text="#E8EBF0",
-    muted="#9DA8B9",
     faint="#5D6776",
-    accent="#5B92F5",
     accent_hover="#7AA7F7",
     accent_wash="#1F2D47",
     on_accent="#0B1220",
     warning="#FF9086",
-    region_opacity=34,
 )
 
 
@@ -102,6 +98,6 @@ def icon(name: str) -> QIcon:
 
 @cache
 def _family() -> str:
-    for path in (ASSETS / "fonts").glob("*.otf"):
+    for path in (ASSETS / "fonts").glob("*.ttf"):
         QFontDatabase.addApplicationFont(str(path))
     return "Inter"

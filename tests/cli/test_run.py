@@ -91,7 +91,8 @@ def test_unlike_units_are_standardised_and_that_is_said(run):
         (["--columns", "z"], "z"),
     ],
 )
-def test_bad_settings_get_one_line_and_status_2(run, flags, words):
+def test_bad_settings_get_one_line_and_status_2(run, flags, words, monkeypatch):
+    monkeypatch.setattr(progress_line, "PATIENCE", 1e9)
     printed = run("x\n2.5\n2.5\n7.5\n", *flags, status=2)
     assert words in printed.err and printed.err.count("\n") == 1 and not printed.out
 

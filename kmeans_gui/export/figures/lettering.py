@@ -90,7 +90,7 @@ def _own_letters() -> frozenset[int]:
     """Also puts our typeface ahead of any other version of it on the system."""
     folder = Path(str(files("kmeans_gui.assets"))) / "fonts"
     for name, weight in (("SemiBold", BOLD), ("Regular", REGULAR)):
-        path = str(min(folder.glob(f"{FAMILY}-{name}.?tf"), key=lambda each: each.suffix != ".ttf"))
+        path = str(folder / f"{FAMILY}-{name}.ttf")
         fontManager.ttflist.insert(0, FontEntry(path, name=FAMILY, weight=weight, size="scalable"))
     return frozenset(font_manager.get_font(path).get_charmap())
 

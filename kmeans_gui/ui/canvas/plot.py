@@ -59,7 +59,7 @@ class Canvas(QuietPlot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.plotItem.layout.setContentsMargins(4, 0, 0, 4)
+        self.plotItem.layout.setContentsMargins(4, 6, 0, 4)
         self.box.setAspectLocked(True)
         self.box.sigResized.connect(self._fit)
         self.raster.changed.connect(self.redraw)

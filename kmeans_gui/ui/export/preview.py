@@ -1,8 +1,6 @@
 """Shows a figure as it will be written."""
 
-import gc
-from functools import cache, partial
-from importlib import import_module
+from functools import partial
 
 from PySide6.QtCore import QMargins, QPoint, QRect, Qt, QTimer
 from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPaintEvent, QResizeEvent
@@ -20,20 +18,8 @@ REST_MS = 50  # so that the dialog is painted before the worker competes for the
 _BORDER = QMargins(1, 1, 1, 1)
 
 
-@cache
-def _load_matplotlib() -> None:
-    """Its import sets off full garbage collections, which would halt the UI thread for 130 ms.
-
-    They are quick if they can skip what is there to stay.
-    """
-    gc.freeze()
-    import_module("kmeans_gui.export.figures.rendering")
-    gc.freeze()
-
-
 def image_of(subject: Subject, plot: str, page: Page, progress: Progress) -> QImage:
     """For a worker thread."""
-    _load_matplotlib()
     from kmeans_gui.export.figures.rendering import picture_of
 
     picture = picture_of(subject, plot, roomy(page, subject, plot), progress).convert("RGBA")

@@ -12,7 +12,7 @@ from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import PLACED, Cursor
 from kmeans_gui.document.numbers import readable
 from kmeans_gui.document.ticks import round_ticks
-from kmeans_gui.document.trials import SEEDS, Trial, comparable, trials
+from kmeans_gui.document.trials import NEAR_BEST, SEEDS, Trial, comparable, trials
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.live import LiveDocument
@@ -21,7 +21,6 @@ from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.theme import faded, font
 
 ROW, TITLE, INSET, REACH = 52, 17, 7, 10
-NEAR_BEST = 1.001
 
 
 class TrialsPanel(QWidget):

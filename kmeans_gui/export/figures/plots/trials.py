@@ -8,14 +8,13 @@ import numpy as np
 from engine.starts import STARTS
 from kmeans_gui.document.chart import cost_title
 from kmeans_gui.document.ticks import round_ticks
-from kmeans_gui.document.trials import Trial
+from kmeans_gui.document.trials import NEAR_BEST, Trial
 from kmeans_gui.export.figures.box import Box
 from kmeans_gui.export.figures.plots.axes import Scale, paint_axes, plot_area
 from kmeans_gui.export.figures.plots.heading import framed
 from kmeans_gui.export.figures.sheet import Layer, Sheet, faded
 from kmeans_gui.export.figures.subject import Subject
 
-NEAR_BEST = 1.001
 GOLDEN = 0.618034  # its multiples spread evenly, so that equal costs do not hide each other
 TITLE_ROOM = 22
 
