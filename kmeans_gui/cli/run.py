@@ -15,8 +15,10 @@ from kmeans_gui.cli.outputs import (
     write_outputs,
 )
 from kmeans_gui.cli.run_options import add_run_options, plan_from
+from kmeans_gui.cli.spark_run import check_spark_outputs, run_on_spark
 from kmeans_gui.data.wording import counted, quoted
 from kmeans_gui.document.numbers import aligned, percent, readable
+from kmeans_gui.document.saved import is_saved_file
 from kmeans_gui.progress import Progress
 
 if TYPE_CHECKING:
@@ -42,21 +44,27 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 
 def execute(args: Namespace, progress: Progress) -> None:
+    from kmeans_gui.data.spark.sample import SampledDataset
     from kmeans_gui.document.chart import cost_title
     from kmeans_gui.document.saved.gathering import finished
     from kmeans_gui.document.workshop import Workshop
 
+    if args.backend == "spark" and args.file != "-" and not is_saved_file(args.file):
+        check_spark_outputs(args)
     check_outputs(args)
-    plan, workshop = plan_from(args, progress), Workshop()
+    plan, workshop = plan_from(args, progress).read_by_spark(), Workshop()
     dataset = workshop.dataset(plan.source, plan.preparation, progress)
     recipe = plan.recipe
     settings = recipe.settings if recipe.has_no_magnets else workshop.settings(dataset, recipe)
     if args.init is not None and args.k not in (None, settings.k):
         raise ValueError(f"-k is {args.k}, but {args.init} has {settings.k} rows. Leave -k out.")
     check_room(args, dataset, settings.k)
-    entries, recording = finished(recipe, dataset, workshop, progress)
-    if outputs_of(args):
-        write_outputs(args, plan, workshop, recording(), progress)
+    if isinstance(dataset, SampledDataset):
+        entries = run_on_spark(args, plan, dataset, workshop, progress)
+    else:
+        entries, recording = finished(recipe, dataset, workshop, progress)
+        if outputs_of(args):
+            write_outputs(args, plan, workshop, recording(), progress)
     result = _result(dataset, settings, entries)
     progress("", None)
     for note in dataset.notes:
@@ -71,12 +79,13 @@ def execute(args: Namespace, progress: Progress) -> None:
 
 
 def _result(dataset: Dataset, settings: Settings, entries: list[Entry]) -> dict[str, Any]:
+    from kmeans_gui.data.spark.sample import point_count, row_count
     from kmeans_gui.document.timeline import costs_of
 
     last = entries[-1].step
     return {
-        "rows": dataset.table.rows,
-        "rows_used": len(dataset.kept),
+        "rows": row_count(dataset.table),
+        "rows_used": point_count(dataset),
         "columns": dataset.columns,
         "scale": dataset.scale,
         "k": len(last.centroids),

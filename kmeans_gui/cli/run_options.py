@@ -7,6 +7,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from engine import backends
 from engine.backends import BACKENDS
 from engine.metrics import METRICS, UPDATES
 from engine.settings import Settings
@@ -50,6 +51,9 @@ def add_run_options(parser: ArgumentParser) -> None:
         "--refine", action="store_const", const=True, help="go on to escape local minima"
     )
     add("--backend", "what does the arithmetic", choices=["auto", *BACKENDS], type=str.lower)
+    group.add_argument(
+        "--master", metavar="URL", help="the cluster for --backend spark (default: this machine)"
+    )
     add_table_options(parser)
     parser.set_defaults(scale=None)  # so that saved work keeps its own unless one is asked for
 
@@ -61,6 +65,12 @@ def plan_from(args: Namespace, progress: Progress) -> Plan:
     from kmeans_gui.document.sources import FileSource, TableSource
 
     given = {name: value for name in SETTINGS if (value := getattr(args, name)) is not None}
+    if args.master is not None:
+        if args.backend != "spark":
+            raise ValueError(
+                "--master names a Spark cluster. Add --backend spark, or leave it out."
+            )
+        backends.module("spark").session.prefer(args.master)
     start = None
     if args.init is not None and args.init.lower() in STARTS:
         given["init"] = args.init.lower()

@@ -36,7 +36,7 @@ def plan_for(data: Any, columns: Any = None, scale: str | None = None, **given: 
         source = FileSource(Path(data))
     else:
         raise ValueError(f"There is no file {data}.")
-    return Plan(source, Preparation(columns, scale or "auto"), (recipe,))
+    return Plan(source, Preparation(columns, scale or "auto"), (recipe,)).read_by_spark()
 
 
 def _saved(path: Path, given: dict[str, Any], preparing: dict[str, Any]) -> Plan:

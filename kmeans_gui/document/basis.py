@@ -7,6 +7,7 @@ import numpy as np
 
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.scaling import Scaling
+from kmeans_gui.data.spark.sample import SampledDataset
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.progress import Progress
 
@@ -24,7 +25,9 @@ class Basis:
     @classmethod
     def of(cls, dataset: Dataset) -> "Basis":
         fills = None
-        if dataset.preparation.fill:
+        if isinstance(dataset, SampledDataset):
+            fills = dataset.fills
+        elif dataset.preparation.fill:
             values = {column.name: column.values for column in dataset.table.columns}
             fills = tuple(float(np.nanmedian(np.asarray(values[name]))) for name in dataset.columns)
         return cls(dataset.columns, dataset.scaling, fills, dataset.notes)

@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.magnets import Magnets
 from kmeans_gui.data.options import Preparation
+from kmeans_gui.data.spark.sample import sample_words
 from kmeans_gui.data.table import Floats
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.geometry import XY
@@ -69,7 +70,8 @@ def blank(plan: Plan) -> Plan:
 
 
 def can_paint(frame: Frame) -> bool:
-    return frame.run.scene.projection.kind == "plane" and len(frame.dataset.kept) <= MOST_PAINTABLE
+    is_few = len(frame.dataset.kept) <= MOST_PAINTABLE and not sample_words(frame.dataset)
+    return frame.run.scene.projection.kind == "plane" and is_few
 
 
 def drawing_of(frame: Frame) -> DrawnSource:

@@ -14,11 +14,14 @@ from engine.settings import Settings
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import ReadOptions
+from kmeans_gui.data.spark.sample import SampledDataset
 from kmeans_gui.data.table import Floats, Table
 from kmeans_gui.data.wording import counted
 from kmeans_gui.document.few_points import FewPoints
 from kmeans_gui.document.plan import Recipe
+from kmeans_gui.document.sampled_points import SampledPoints
 from kmeans_gui.document.spreadsheet import unguarded
+from kmeans_gui.progress import Progress, silent
 
 CLUSTER = "cluster"  # heads the column of cluster numbers in an exported table
 
@@ -63,7 +66,9 @@ def backend_for(settings: Settings, dataset: Dataset) -> str:
     return backends.choose(settings.backend, rows, width, settings.k)
 
 
-def load_points(settings: Settings, dataset: Dataset) -> Points:
+def load_points(settings: Settings, dataset: Dataset, progress: Progress = silent) -> Points:
+    if isinstance(dataset, SampledDataset):
+        return SampledPoints(dataset, settings, progress)
     if settings.objective.metric.on_sphere:
         # The engine would count the rows kept, from 0; people count the file's, from 1.
         for point in np.flatnonzero(~dataset.points.any(axis=1))[:1]:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engine.backends.protocol import Points
 from engine.magnets import Magnets, Point
 from kmeans_gui.data.table import Floats, Rows
+from kmeans_gui.document.sampled_points import SampledPoints
 from kmeans_gui.document.timeline import Entry
 
 Inks = NDArray[np.uint16]
@@ -20,11 +21,13 @@ class Membership:
     labels: Inks
     switched: Rows  # the points that this step gave to another magnet
     left: Inks  # the magnet that each of those left
+    is_sample: bool = False
 
 
 class Labeller:
     def __init__(self, points: Points) -> None:
         self.points = points
+        self._drawn = points = points.drawn if isinstance(points, SampledPoints) else points
         assignment = points.assignment()
 
         @lru_cache(maxsize=5)
@@ -50,11 +53,11 @@ class Labeller:
             return Membership(labels, np.empty(0, np.intp), labels[:0])
         before = self._labels(assigned[-2].centroids)
         switched = np.flatnonzero(labels != before)
-        return Membership(labels, switched, before[switched])
+        return Membership(labels, switched, before[switched], self._drawn.count < self.points.count)
 
     def odds(self, magnets: Magnets) -> Floats:
         """Each point's cost under these magnets, which k-means++ draws in proportion to."""
-        coverage = self.points.coverage()
+        coverage = self._drawn.coverage()
         for magnet in magnets:
             coverage.add(magnet)
         return np.asarray(coverage.costs(), np.float64)

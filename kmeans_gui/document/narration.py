@@ -79,7 +79,7 @@ def clustering(
         if len(costs) == 1 or entry.edit.action == "remove":
             outcome = f"With each point at its nearest magnet, {_cost_change(costs)}."
         else:
-            outcome = f"{_switches(membership)}, and {_cost_change(costs)}."
+            outcome = f"{_switches(membership, entry)}, and {_cost_change(costs)}."
         ending = " · Converged" if step.stop == "converged" else ""
         return Narration(f"{title} · Your edit{ending}", f"{deed} {outcome}")
     if step.stop:
@@ -87,7 +87,7 @@ def clustering(
     if len(costs) == 1:
         text = f"Each point joined its nearest magnet, and {_cost_change(costs)}."
     else:
-        text = f"{_switches(membership)}, and {_cost_change(costs)}."
+        text = f"{_switches(membership, entry)}, and {_cost_change(costs)}."
     if 0 in step.sizes:
         text += f" Magnet {step.sizes.index(0) + 1} has no points."
     elif len(costs) > 1 and costs[-1] > costs[-2]:
@@ -95,8 +95,12 @@ def clustering(
     return Narration(f"{title} · Assign", text)
 
 
-def _switches(membership: Membership) -> str:
+def _switches(membership: Membership, entry: Entry) -> str:
     count = len(membership.switched)
+    if membership.is_sample and entry.edit:  # an edit begins a new tally
+        return f"{count:,} of the points drawn changed sides"
+    if membership.is_sample and entry.step.changed:
+        return f"{counted(entry.step.changed, 'point')} changed sides"
     if not count:
         return "No point changed sides"
     joined = membership.labels[membership.switched]
@@ -149,7 +153,7 @@ def _stopped(entries: list[Entry], membership: Membership, is_refined: bool) -> 
     if step.stop == "converged":
         heading = f"Converged after {iterations}"
         text = "No point changed sides, so the magnets have nowhere to move."
-        if len(membership.switched) or len(costs) == 1:
+        if step.changed or len(membership.switched) or len(costs) == 1:
             text = "Every magnet is at the centre of its points, so none will move."
     elif step.stop == "cycle":
         heading = f"Stopped in a cycle after {iterations}"

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Literal
 
+from engine import backends
 from engine.magnets import Magnets
 from engine.metrics import METRICS, UPDATES
 from engine.settings import Settings
@@ -13,7 +14,7 @@ from kmeans_gui.data.samples import SAMPLES
 from kmeans_gui.document.legend import Legend, without
 from kmeans_gui.document.moment import END, Moment
 from kmeans_gui.document.selection import Selection
-from kmeans_gui.document.sources import FileSource, SampleSource, SavedSource, Source
+from kmeans_gui.document.sources import FileSource, SampleSource, SavedSource, Source, SparkSource
 from kmeans_gui.document.viewing import Viewpoint
 
 NO_MAGNETS = Magnets(b"", 1)
@@ -142,6 +143,14 @@ class Plan:
         path = self.source.path if isinstance(self.source, FileSource | SavedSource) else None
         recipes = [*self.recipes, *(pin.recipe for pin in self.pins)]
         return [each for each in (path, *(one.start for one in recipes)) if isinstance(each, Path)]
+
+    def read_by_spark(self) -> "Plan":
+        """If Spark is to cluster a file, it reads it too. What is left here needs no Spark."""
+        if self.recipe.settings.backend != "spark" or not isinstance(self.source, FileSource):
+            return self
+        backends.module("spark")  # or say what to install
+        source = SparkSource(self.source.path, self.source.options)
+        return replace(self.with_settings(backend="auto"), source=source)
 
     def with_recipe(self, recipe: Recipe) -> "Plan":
         before, after = self.recipes[: self.active], self.recipes[self.active + 1 :]

@@ -15,6 +15,11 @@ from kmeans_gui.progress import Progress
 if TYPE_CHECKING:
     from kmeans_gui.document.saved.recorded import Record
 
+NO_SAVING = (
+    "Saved work holds all its rows, so a run on Spark cannot be saved. Its exported centroids "
+    "can start another run (--init)."
+)
+
 
 @dataclass(frozen=True)
 class FileSource:
@@ -31,6 +36,16 @@ class FileSource:
         from kmeans_gui.data.read import read_table
 
         return read_table(self.path, self.options, progress)
+
+
+@dataclass(frozen=True)
+class SparkSource(FileSource):
+    """A file or folder that Spark reads and clusters. Its table is a sample."""
+
+    def read(self, progress: Progress) -> Table:
+        from kmeans_gui.data.spark.reading import read_on_spark
+
+        return read_on_spark(self.path, self.options, progress)
 
 
 @dataclass(frozen=True)

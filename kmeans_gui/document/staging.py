@@ -1,11 +1,14 @@
 """Turns a plan and a cursor into the frame that shows them."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
+from engine.backends.protocol import BackendError
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.projection import loading_arrows
+from kmeans_gui.data.spark.sample import point_count, sample_words
 from kmeans_gui.document import composing, narration
 from kmeans_gui.document.chart import Chart, Curve
 from kmeans_gui.document.compiling import RASTER, ensure_compiled
@@ -39,6 +42,9 @@ class _Run:
         try:
             if self.timeline:
                 self.timeline.reach(moment, progress)
+        except BackendError as fault:  # the steps so far still hold
+            self.problem = str(fault)
+            self.notice = Narration("The run cannot go on", self.problem)
         except ValueError as fault:
             self.fail(fault)
 
@@ -49,8 +55,8 @@ class _Run:
 class Stager:
     """For one thread at a time. Data that cannot be used raises; settings that cannot are shown."""
 
-    def __init__(self) -> None:
-        self._workshop = Workshop()
+    def __init__(self, workshop: Workshop | None = None) -> None:
+        self._workshop = workshop or Workshop()
         self._runs: list[_Run] = []
 
     def frame(self, plan: Plan, cursor: Cursor, progress: Progress) -> Frame:
@@ -63,6 +69,8 @@ class Stager:
         runs, curves = [], []
         for run in self._runs:
             shown = self._show(plan, dataset, run, moment, progress)
+            if run.notice and run.timeline and not shown.coming:
+                shown = replace(shown, narration=run.notice, problem=run.problem)
             runs.append(replace(shown, scene=composing.tinted(shown.scene, tint, selected)))
             curves.append(Curve.of(run.recipe, run.until(moment), shown.settings, dataset))
         chart = Chart.of(curves, [self._pin(plan, pin, progress) for pin in plan.pins], plan)
@@ -86,6 +94,8 @@ class Stager:
         else:
             try:
                 run.timeline = self._workshop.timeline(dataset, recipe, progress)
+            except BackendError:
+                raise  # so that what is on screen stays
             except ValueError as fault:
                 run.fail(fault)
         return run
@@ -118,6 +128,10 @@ class Stager:
         projection = self._workshop.projection(
             plan.source, dataset, view, metric, run.timeline, progress
         )
+        if words := sample_words(dataset):
+            note = f"Showing {words}. Magnets, sizes and cost come from all. {projection.note}"
+            noted = partial(replace, projection, note=note.strip())
+            projection = self._workshop.kept(("sample", projection), noted)
         scene = Scene.bare(projection, metric)
         if not scene.has_dots:
             ensure_compiled([RASTER], progress)
@@ -136,7 +150,7 @@ class Stager:
 
         settings, coming = timeline.settings, timeline.after(moment)
         if not entries:
-            told = narration.ready(len(dataset.points), settings)
+            told = narration.ready(point_count(dataset), settings)
             return RunFrame(recipe, settings, scene, told, None, coming)
         entry, labeller = entries[-1], self._workshop.labeller(dataset, settings, progress)
         magnets = entry.step.centroids

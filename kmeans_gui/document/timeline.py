@@ -8,8 +8,7 @@ from itertools import chain
 from engine import lloyd
 from engine.backends.protocol import Points
 from engine.magnets import Magnets
-from engine.refine import refine
-from engine.run import Run, check_k, checked_start
+from engine.run import Run, check_k, checked_start, refined
 from engine.settings import Settings
 from engine.step import Step
 from kmeans_gui.document.moment import END, Moment
@@ -111,7 +110,7 @@ class Timeline:
 
     def _refined(self) -> Iterator[Step[Magnets] | None]:
         last = self.entries[-1].step
-        yield from refine(self.points, self.points.assignment(), last, self.settings)
+        yield from refined(self.points, self.points.assignment(), last, self.settings)
 
     def _append(self, step: Step[Magnets], edit: Edit | None = None) -> None:
         moment = Moment.of(step.kind, step.iteration)

@@ -20,6 +20,7 @@ from kmeans_gui.data.projection import (
     two_columns,
 )
 from kmeans_gui.data.scaling import Scaling
+from kmeans_gui.data.spark.sample import SampledTable
 from kmeans_gui.data.table import Table
 from kmeans_gui.document.compiling import RASTER, Kernels, ensure_compiled
 from kmeans_gui.document.loading import backend_for, load_points, scaled, settings_for
@@ -62,6 +63,10 @@ class Workshop:
 
     def dataset(self, source: Source, preparation: Preparation, progress: Progress) -> Dataset:
         table = self.kept(source, lambda: source.read(progress))
+        if isinstance(table, SampledTable):
+            return self.kept(
+                (source, preparation), partial(table.prepare, table, preparation, progress)
+            )
         if isinstance(source, DrawnSource) and not table.rows:
             return self.kept((source, preparation), partial(_blank, source, table, preparation))
         if isinstance(source, SavedSource) and (record := source.records.get(preparation)):
@@ -119,7 +124,7 @@ class Workshop:
             if backend == "fast":
                 ensure_compiled([Kernels.of(settings, len(dataset.columns)), RASTER], progress)
             progress("Preparing the points", None)
-            points, runs = load_points(settings, dataset), recordings_on(dataset)
+            points, runs = load_points(settings, dataset, progress), recordings_on(dataset)
             return RecordedLabeller(points, runs) if runs else Labeller(points)
 
         return self.kept(("points", dataset, settings.objective, backend), make)

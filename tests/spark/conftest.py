@@ -31,7 +31,7 @@ def spark(embedded):
 @pytest.fixture(scope="package")
 def executor_disk(embedded):
     task = embedded.sparkContext.parallelize([0], 1)
-    return Path(task.map(lambda _: os.environ["SPARK_LOCAL_DIRS"]).first())
+    return Path(task.map(lambda _: os.environ["SPARK_LOCAL_DIRS"]).collect()[0])
 
 
 @pytest.fixture

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from engine.backends.spark import frames
+from engine.backends.spark import frames, session
 from engine.backends.spark.cache import Cache
 from engine.backends.spark.points import CachedPoints
 from engine.backends.spark.sources import ArraySource
@@ -10,7 +10,7 @@ from engine.magnets import Magnets
 from engine.metrics import Objective
 from engine.rows import is_spark_frame
 
-__all__ = ["label", "load"]
+__all__ = ["frames", "label", "load", "session"]
 
 
 def load(table: Any, objective: Objective) -> CachedPoints:

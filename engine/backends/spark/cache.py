@@ -10,7 +10,7 @@ import shutil
 import sys
 import time
 import weakref
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -176,15 +176,17 @@ def _release(kept: "RDD[Shard]", name: str, homes: set[str]) -> None:
         if time.monotonic() > deadline:
             raise SparkError("The executors are busy.")
 
-    def sweep(_: Iterable[int]) -> Iterator[str]:
+    def sweep(_: int) -> str:
         with as_task():
             home = scratch_folder(name)
             shutil.rmtree(home, ignore_errors=True)
-        yield str(home)
+        return str(home)
 
     with suppress(SparkError), watched(context, tick):
         kept.unpersist(blocking=True)
         for _ in range(SWEEPS):
-            homes -= set(context.parallelize([]).mapPartitions(sweep).collect())
+            homes -= set(
+                context.parallelize(range(context.defaultParallelism)).map(sweep).collect()
+            )
             if not homes:
                 break

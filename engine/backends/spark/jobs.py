@@ -33,6 +33,8 @@ def watched(context: SparkContext, tick: Callable[[], None] = lambda: None) -> I
         _quietly(context, lambda: context.cancelJobsWithTag(tag))
         if reasons:
             raise reasons[0] from None
+        if isinstance(error, Exception) and context._jsc is None:
+            raise lost("its session has stopped") from error
         if isinstance(error, FAILURES):
             raise explained(error) from error
         raise

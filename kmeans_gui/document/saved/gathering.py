@@ -22,7 +22,7 @@ from kmeans_gui.document.saved.recorded import (
     recording_on,
     unnamed,
 )
-from kmeans_gui.document.sources import DrawnSource, SavedSource
+from kmeans_gui.document.sources import NO_SAVING, DrawnSource, SavedSource, SparkSource
 from kmeans_gui.document.timeline import Entry, Timeline
 from kmeans_gui.document.workshop import Workshop
 from kmeans_gui.progress import Progress
@@ -66,6 +66,8 @@ def as_saved(plan: Plan, workshop: Workshop, progress: Progress) -> SavedSource:
     source = plan.source
     if isinstance(source, SavedSource):
         return source
+    if isinstance(source, SparkSource):
+        raise ValueError(NO_SAVING)
     table = workshop.dataset(source, plan.preparation, progress).table
     if not table.rows:
         raise ValueError("There are no points to save yet. Paint some first.")

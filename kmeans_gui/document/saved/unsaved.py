@@ -5,7 +5,7 @@ from pathlib import Path
 
 from engine.magnets import Magnets
 from kmeans_gui.document.plan import NamedStart, Plan
-from kmeans_gui.document.sources import DrawnSource, PastedSource, SavedSource
+from kmeans_gui.document.sources import DrawnSource, PastedSource, SavedSource, SparkSource
 
 Work = frozenset[tuple[str, Hashable]]
 """Each piece, with the words for its kind."""
@@ -13,6 +13,8 @@ Work = frozenset[tuple[str, Hashable]]
 
 def work_in(plan: Plan) -> Work:
     source = plan.source
+    if isinstance(source, SparkSource):  # it cannot be saved, so there is nothing to ask
+        return frozenset()
     pieces: list[tuple[str, Hashable]] = [("pinned runs", pin) for pin in plan.pins]
     if isinstance(source, PastedSource):
         pieces.append(("pasted cells", source.text))

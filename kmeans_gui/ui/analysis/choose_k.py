@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QWidget
 from engine.settings import Settings
 from kmeans_gui.analysis.sweep import USUAL_MAX_K, Sweep, sweep, swept
 from kmeans_gui.data.dataset import Dataset
+from kmeans_gui.data.spark.sample import sample_words
 from kmeans_gui.document.moment import END, Cursor
 from kmeans_gui.document.plan import MOST_MAGNETS
 from kmeans_gui.ui.analysis.panel import AnalysisPanel
@@ -87,7 +88,9 @@ class ChooseKPanel(AnalysisPanel):
             reason = "Each k gets a refined run, so that a poor start makes no false elbow."
         self._title.setText(title)
         self._reason.setText(reason)
-        self._note.setText(result.note if result else "")
+        words = sample_words(self._live.frame.dataset) if self._live.frame else ""
+        sampled = f"The runs are on {words}. " * bool(words)
+        self._note.setText(f"{sampled}{result.note}".strip() if result else "")
         self._note.setVisible(bool(self._note.text()))
         self._use.setVisible(bool(suggestion and suggestion.k not in (None, current)))
         self._offer.setVisible(not (has_plot or suggestion or self.is_busy))

@@ -8,6 +8,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QGraphicsOpacityEffect, QWidget
 
 from kmeans_gui.analysis.clustering import Clustering
+from kmeans_gui.data.spark.sample import sample_words
 from kmeans_gui.document.legend import Legend
 from kmeans_gui.document.moment import END
 from kmeans_gui.progress import Progress
@@ -112,6 +113,8 @@ class FollowingPanel(AnalysisPanel):
             text = (
                 "Waiting for the run to pause." if is_playing else "The magnets are still moving."
             )
+        if clustering and not self._problem and (words := sample_words(clustering.dataset)):
+            text = f"From {words}. {text}".strip()
         self._message.setText(text)
         self._notice.setVisible(bool(text))
         self._finish.setVisible(can_finish and not self._problem)

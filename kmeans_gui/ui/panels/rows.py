@@ -7,6 +7,7 @@ from PySide6.QtCore import QModelIndex, QSize, Qt, QTimer
 from PySide6.QtGui import QColor, QGuiApplication, QPainter, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QStyledItemDelegate, QStyleOptionViewItem, QWidget
 
+from kmeans_gui.data.spark.sample import row_count
 from kmeans_gui.data.table import Rows
 from kmeans_gui.data.wording import counted
 from kmeans_gui.document import listing
@@ -166,6 +167,8 @@ class RowsPanel(QWidget):
 
         self.lane.submit(arrange, show)
         selection, rows = frame.plan.selection, counted(frame.dataset.table.rows, "row")
+        if frame.dataset.table.rows < row_count(frame.dataset.table):
+            rows = f"{rows} (a sample)"
         missed = "No match among " if self.search.text().strip() else ""
         self._count.setText(f"{selection.count:,} selected" if selection else missed + rows)
         self._uses.setVisible(selection is not None)

@@ -5,6 +5,7 @@ from dataclasses import replace
 from PySide6.QtWidgets import QGridLayout, QSlider, QWidget
 
 from kmeans_gui.data.samples import LARGEST_NOISE, SAMPLES
+from kmeans_gui.data.spark.sample import point_count, row_count
 from kmeans_gui.data.wording import counted
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.plan import LARGEST_SEED
@@ -117,11 +118,9 @@ class SourcePanel(QWidget):
 
     def _show_dataset(self, frame: Frame) -> None:
         dataset, table = frame.dataset, frame.dataset.table
-        points, columns = len(dataset.kept), len(dataset.columns)
+        points, rows, columns = point_count(dataset), row_count(table), len(dataset.columns)
         parts = [
-            counted(points, "point")
-            if points == table.rows
-            else f"{points:,} of {table.rows:,} rows",
+            counted(points, "point") if points == rows else f"{points:,} of {rows:,} rows",
             counted(columns, "column")
             if columns == len(table.columns)
             else f"{columns:,} of {len(table.columns):,} columns",

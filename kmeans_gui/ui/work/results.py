@@ -9,6 +9,7 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QFileDialog, QWidget
 
 from kmeans_gui.data.options import AUTOMATIC
+from kmeans_gui.data.spark.sample import row_count
 from kmeans_gui.data.table import Table
 from kmeans_gui.data.wording import counted
 from kmeans_gui.document.frame import Frame
@@ -16,6 +17,7 @@ from kmeans_gui.document.saved.gathering import workshop_after
 from kmeans_gui.export.script import script_for
 from kmeans_gui.export.tables import FORMATS, contents, write_table
 from kmeans_gui.progress import Progress
+from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.work.asking import ask_where, stem_for
 from kmeans_gui.ui.work.errands import Errands
@@ -24,6 +26,10 @@ from kmeans_gui.ui.work.saving import Saver
 from kmeans_gui.writing import check_output
 
 TABLES = {"clusters": "Rows with Clusters", "centroids": "Centroids", "costs": "Cost by Iteration"}
+ONLY_A_SAMPLE = (
+    "The window has only a sample of the rows. To have Spark write them all, export the centroids, "
+    "then use kmeans-gui run FILE --backend spark --init CENTROIDS --labels OUT."
+)
 
 
 def has_clusters(frame: Frame) -> bool:
@@ -42,6 +48,9 @@ class Results:
     def export(self, name: str) -> None:
         """One of TABLES, as of the step on screen."""
         if (frame := self._live.frame) and has_clusters(frame):
+            if name == "clusters" and frame.dataset.table.rows < row_count(frame.dataset.table):
+                tell(self._window, "The table was not exported", ONLY_A_SAMPLE)
+                return
             stem = stem_for(frame.plan.source.title, name)
             self._ask(f"Export {TABLES[name]}", stem, partial(_table, frame, name), frame)
 

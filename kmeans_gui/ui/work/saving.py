@@ -17,8 +17,9 @@ from kmeans_gui.document.saved import SUFFIX
 from kmeans_gui.document.saved.file import read_saved, write_saved
 from kmeans_gui.document.saved.gathering import gathered, workshop_after
 from kmeans_gui.document.saved.unsaved import Ledger
-from kmeans_gui.document.sources import SavedSource
+from kmeans_gui.document.sources import NO_SAVING, SavedSource, SparkSource
 from kmeans_gui.progress import Progress
+from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.guide import Guide
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.panels.stage import Stage
@@ -137,6 +138,9 @@ class Saver(QObject):
     def _save(
         self, work: Snapshot, path: Path | None, then: Callable[[], None] = lambda: None
     ) -> None:
+        if isinstance(work.plan.source, SparkSource):
+            tell(self._window, "The work was not saved", NO_SAVING)
+            return
         if path is None:
             suggested = self._ledger.path_of(work.plan)
             suggested = suggested or self.folder() / (stem_for(work.plan.source.title) + SUFFIX)
