@@ -6,11 +6,12 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from kmeans_gui.cli.table_options import add_table_options, flags_for, preparation, read_options
 from kmeans_gui.data.errors import DataError
-from kmeans_gui.data.options import DECIMALS, ENCODINGS, SEPARATORS
+from kmeans_gui.data.options import DECIMALS, ENCODINGS, SEPARATORS, USUAL
 from kmeans_gui.data.wording import counted, listed_names, quoted
 from kmeans_gui.progress import Progress
 
@@ -29,9 +30,16 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(args: Namespace, progress: Progress) -> None:
     from kmeans_gui.data.dataset import choose_columns, prepare
     from kmeans_gui.data.read import read_table
+    from kmeans_gui.document.saved import is_saved_file
 
-    table = read_table(args.file, read_options(args), progress)
     wanted = preparation(args)
+    if is_saved_file(args.file):
+        from kmeans_gui.document.saved.file import read_saved
+
+        plan = read_saved(Path(args.file), progress)
+        table, wanted = plan.source.read(progress), plan.preparation if wanted == USUAL else wanted
+    else:
+        table = read_table(args.file, read_options(args), progress)
     used = {column.name for column in choose_columns(table, wanted.columns)}
     try:
         dataset = prepare(table, wanted, progress)
@@ -40,6 +48,7 @@ def execute(args: Namespace, progress: Progress) -> None:
         # Seeing the columns is how the user finds out which ones to leave out.
         rows_used, scale, notes = 0, "none", (*table.notes, str(error))
     columns = [_facts(column, column.name in used) for column in table.columns]
+    progress("", None)
     if args.json:
         facts = {
             "rows": table.rows,

@@ -11,7 +11,8 @@ from kmeans_gui.data.draft import Draft
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import DECIMALS, ReadOptions
 from kmeans_gui.data.roles import assign_roles, class_notes
-from kmeans_gui.data.table import Column, Floats, Spelt, Stored, Table, Written, unique_names
+from kmeans_gui.data.table import Column, Floats, Spelt, Split, Stored, Table, Written, unique_names
+from kmeans_gui.data.text.written import TextRows
 from kmeans_gui.data.text_column import SpeltNumbers, Words, read_text_column
 from kmeans_gui.data.wording import EXAMPLES, counted, listed, listed_names, quoted
 from kmeans_gui.progress import Progress
@@ -36,7 +37,10 @@ def interpret(draft: Draft, options: ReadOptions, progress: Progress) -> Table:
 
     columns = {}
     for at, one in enumerate(read):
-        cells, written = draft.columns[at], partial(draft.written, at)
+        cells = draft.columns[at]
+        written: Written = partial(draft.written, at)
+        if isinstance(draft.written, TextRows):
+            written = Split(written, partial(draft.written.series, at))
         if isinstance(one, Words):
             as_read: Written = (
                 Stored(cells.fill_null("")) if isinstance(cells, pl.Series) else written

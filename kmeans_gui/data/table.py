@@ -54,6 +54,17 @@ class Stored:
 
 
 @dataclass(frozen=True, eq=False)
+class Split:
+    """Cells that are split from their file's text when they are asked for."""
+
+    written: Written
+    series: Callable[[Rows], pl.Series]
+
+    def __call__(self, rows: Rows) -> list[str]:
+        return self.written(rows)
+
+
+@dataclass(frozen=True, eq=False)
 class Column:
     name: str
     kind: Kind
@@ -72,7 +83,7 @@ class Column:
         """The same, for many rows."""
         import polars as pl
 
-        if isinstance(self.written, Spelt | Stored):
+        if isinstance(self.written, Spelt | Stored | Split):
             return self.written.series(rows)
         return pl.Series(self.written(rows), dtype=pl.String)
 

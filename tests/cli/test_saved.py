@@ -1,3 +1,4 @@
+import json
 import shutil
 
 import pytest
@@ -62,3 +63,11 @@ def test_other_settings_say_that_they_drop_the_edits(tmp_path):
     assert "saved edits" not in command("run", path, "--metric", "euclidean")[2]
     status, output, notes = command("run", path, "-k", 2)
     assert status == 0 and "k = 2" in output and "saved edits" in notes
+
+
+def test_inspect_shows_saved_work_as_it_was_prepared(tmp_path):
+    path = tmp_path / "work.kmeans"
+    result_of(PENGUINS, "--columns", "body mass (g)", "--scale", "range", "--save", path)
+    facts = json.loads(command("inspect", path, "--json")[1])
+    assert (facts["rows"], facts["scale"]) == (344, "range")
+    assert [each["name"] for each in facts["columns"] if each["used"]] == ["body mass (g)"]

@@ -79,6 +79,8 @@ def choose_separator(
     padded = any(LEADING_ZERO.match(row[-1]) for row in split.opening.head.rows)
     if not split.numbers or mark in RARE_IN_TEXT:
         return best.opening, [], []
+    if mark == options.decimal:
+        return single.opening, [], []
     best = single if padded else best
     if best is split and (mark == " " or len(split.opening.head.rows) >= SURELY_A_ZERO):
         return best.opening, [], []

@@ -5,7 +5,9 @@ The text is far smaller than a string for each cell, so it is kept whole and spl
 
 import mmap
 import tempfile
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -22,6 +24,18 @@ MOST_IN_MEMORY = 200_000_000
 PAGE_CELLS = 2_000_000
 PAGE_ROWS = 50_000
 FEW_CELLS = 200_000
+WIDEST_STRICT = 200
+
+
+@dataclass(frozen=True, eq=False)
+class TextRows:
+    """A `WrittenRows` that can also give many cells without making a Python string of each."""
+
+    written: WrittenRows
+    series: Callable[[int, Rows], pl.Series]
+
+    def __call__(self, position: int, rows: Rows) -> list[str]:
+        return self.written(position, rows)
 
 
 def written_rows(
@@ -33,14 +47,24 @@ def written_rows(
 ) -> WrittenRows:
     text = _set_aside(content, progress)
 
-    @lru_cache(maxsize=1)  # The same rows are asked for once for each column.
-    def split(key: bytes) -> pl.Series | list[str]:
+    def records(key: bytes) -> pl.Series:
         rows = np.frombuffer(key, np.intp)
         spans = zip(starts[rows].tolist(), sizes[rows].tolist(), strict=True)
-        records = pl.Series([text[at : at + size] for at, size in spans], dtype=pl.Binary)
-        cells = arrange(records.cast(pl.String), shape)[0].fill_null("")
+        lines = [text[at : at + size] for at, size in spans]
+        return pl.Series(lines, dtype=pl.Binary).cast(pl.String)
+
+    @lru_cache(maxsize=1)  # The same rows are asked for once for each column.
+    def split(key: bytes) -> pl.Series | list[str]:
+        cells = arrange(records(key), shape)[0].fill_null("")
         # A list is quicker to slice for each of thousands of columns.
         return cells.to_list() if len(cells) <= FEW_CELLS else cells
+
+    @lru_cache(maxsize=1)
+    def columns(key: bytes) -> list[pl.Series]:
+        return _columns(records(key), shape)
+
+    def series(position: int, rows: Rows) -> pl.Series:
+        return columns(rows.astype(np.intp).tobytes())[position]
 
     def written(position: int, rows: Rows) -> list[str]:
         cells: list[str] = []
@@ -51,7 +75,26 @@ def written_rows(
             cells += column if isinstance(column, list) else column.to_list()
         return cells
 
-    return written
+    return TextRows(written, series)
+
+
+def _columns(records: pl.Series, shape: Shape) -> list[pl.Series]:
+    """polars splits strict CSV of the right width as `arrange` does, and much sooner."""
+    dialect, width = shape.dialect, shape.width
+    mark = pl.escape_regex(dialect.separator)
+    cell = rf'(?:"(?:[^"]|"")*"|[^{mark}"\r\n]*)'
+    strict = rf"^{cell}(?:{mark}{cell}){{{width - 1}}}$"
+    is_plain = dialect.separator != " " and not dialect.weka and 1 < width <= WIDEST_STRICT
+    if not (is_plain and records.str.contains(strict).all()):
+        cells = arrange(records, shape)[0].fill_null("")
+        return [cells.gather_every(width, at) for at in range(width)]
+    # The first line is skipped, since polars would drop a byte-order mark at the very start.
+    lines = f"\n{records.str.join(chr(10)).item()}\n".encode()
+    schema = {str(at): pl.String for at in range(width)}
+    frame = pl.read_csv(
+        lines, skip_lines=1, has_header=False, schema=schema, separator=dialect.separator
+    )
+    return frame.fill_null("").get_columns()
 
 
 def _set_aside(content: bytes, progress: Progress) -> bytes | mmap.mmap:
