@@ -1,6 +1,8 @@
 """Makes many whole runs on the same points, as the window would make each."""
 
+import time
 from dataclasses import dataclass, replace
+from threading import current_thread, main_thread
 
 import numpy as np
 
@@ -19,6 +21,7 @@ GLANCES, GLANCE_ITERATIONS, MOST_GLANCED_K = 12, 3, 16
 MOST_RIVALS = 4
 CONVINCING = 3  # runs that reach the same lowest cost
 SAME_COST = 1e-6
+STINT = 0.004  # seconds of work, after which as long is given to the window
 
 
 @dataclass(frozen=True)
@@ -37,6 +40,8 @@ class Runner:
 
     def run(self, settings: Settings, progress: Progress) -> Outcome:
         points = self.points(settings, progress)
+        if points is self._loaded.get("python") and current_thread() is not main_thread():
+            progress = _resting(progress)
         last = Timeline.starting(points, settings).finish(progress)[-1].step
         return Outcome(settings.seed, last.centroids, last.cost or 0.0)
 
@@ -79,6 +84,20 @@ class Runner:
 def reporting(progress: Progress, doing: str, fraction: float | None = None) -> Progress:
     """Tells of the whole job's stage in place of each part's, unless that is a wait to explain."""
     return lambda part, _: progress(part, None) if part == WAITING else progress(doing, fraction)
+
+
+def _resting(progress: Progress) -> Progress:
+    """Plain Python holds the GIL, which a window must win back hundreds of times for each paint."""
+    began = time.thread_time()
+
+    def rest(doing: str, fraction: float | None) -> None:
+        nonlocal began
+        progress(doing, fraction)
+        if (worked := time.thread_time() - began) > STINT:
+            time.sleep(worked)
+            began = time.thread_time()
+
+    return rest
 
 
 class _NotYet(Exception):

@@ -9,9 +9,8 @@ from kmeans_gui.document.numbers import fixed
 
 SHARP = 2.5  # times as steep before an elbow as after. An even square reaches 1.7, at k = 4.
 NEAR_BEST = 0.75  # the least silhouette of an elbow, as a share of the best
-# Every cluster's silhouette, for an elbow to count with no gap. Halving any long cloud makes an
-# elbow at 2, with silhouettes of up to 0.63.
-TIGHT, TIGHT_HALVES = 0.5, 0.7
+PROMISING = 0.5  # a silhouette that is worth following past the last k, even with no gap
+TIGHT_HALVES = 0.7  # halving any long cloud makes an elbow at 2, and silhouettes of up to 0.63
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,7 @@ class Score:
     silhouette: float | None
     groups: int  # how many are left when clusters with no gap between them are joined
     weakest: float = 0.0  # the lowest mean silhouette of any cluster
+    has_gap: bool = False  # between some clusters, even if all are joined by way of others
 
 
 @dataclass(frozen=True)
@@ -60,11 +60,11 @@ def suggest(
     elbow = _elbow(eligible, [whole_cost, *(score.cost for score in scores)], _height(peak))
     value, further = fixed(_height(peak), 2), max([peak, *probes], key=_height)
 
-    has_gap = groups > 1 or any(score.groups > 1 for score in scores if score.k <= peak.k)
-    # Few points show no gap beyond chance, however tight their clusters.
-    is_tight = elbow is peak and peak.weakest >= (TIGHT if peak.k > 2 else TIGHT_HALVES)
+    has_gap = groups > 1 or any(score.has_gap for score in scores if score.k <= peak.k)
+    # Few points, or many neighbours, can hide every gap. Outliers make elbows too, but are weak.
+    agree = elbow is peak and peak.weakest >= (_height(peak) / 2 if peak.k > 2 else TIGHT_HALVES)
     is_rising = peak.k == last and not is_exhaustive
-    if further is peak and not (has_gap or is_tight or (is_rising and _height(peak) >= TIGHT)):
+    if further is peak and not (has_gap or agree or (is_rising and _height(peak) >= PROMISING)):
         reason = f"The silhouette is best at {peak.k} ({value}), but no clear gap parts the points."
         return Suggestion(None, reason)
     if further is not peak or is_rising:

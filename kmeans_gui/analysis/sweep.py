@@ -158,7 +158,9 @@ class _Scorer:
         is_plain = not is_rounding and all(map(self._is_unmistakable, found.blades))
         groups = k if is_plain else self._groups(labels, progress)
         weakest = min(blade.mean or 0 for blade in found.blades)
-        return Score(k, best.seed, best.cost, found.mean, groups, weakest)
+        # Between just the nearest clusters, one gap could be chance, but hardly two.
+        has_gap = groups > 1 or self._groups(labels, progress, is_rough=True) > 2
+        return Score(k, best.seed, best.cost, found.mean, groups, weakest, has_gap)
 
     def probes(self, scores: tuple[Score, ...], progress: Progress) -> Iterator[Score]:
         """Quick runs on the sample at ever larger k: those that show more than a swept run does."""
@@ -176,12 +178,12 @@ class _Scorer:
             settings = replace(rough, k=k)
             outcome = runner.run(settings, progress)
             labels = runner.labels(settings, outcome.magnets, progress)
-            if (groups := self._groups(labels, progress)) > explained:
+            if (groups := self._groups(labels, progress, is_rough=True)) > explained:
                 found = silhouette(self._sample, labels, k, self._metric, progress)
                 yield Score(k, outcome.seed, outcome.cost, found.mean if found else None, groups)
 
-    def _groups(self, labels: Labels, progress: Progress) -> int:
-        return count_groups(self._smooth, labels, self._metric.on_sphere, progress)
+    def _groups(self, labels: Labels, progress: Progress, is_rough: bool = False) -> int:
+        return count_groups(self._smooth, labels, self._metric.on_sphere, progress, is_rough)
 
     def _is_unmistakable(self, blade: Blade) -> bool:
         """Tighter than any slice of an even spread, even with too few points for a valley."""

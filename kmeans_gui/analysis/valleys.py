@@ -19,6 +19,7 @@ SHALLOWEST = 0.75  # a valley's density, as a share of the lower peak's
 TUBE = 0.85  # the share of each cluster that the tube round the line takes in
 BY_CHANCE, SMALLEST_GROUP = 2, 5  # points
 FEWEST_LEVELS = 5
+DIFFUSE = 0.45  # the length of a mean of directions
 # Where a valley is looked for, as shares of the way from one peak's edge to the other's.
 _CUTS = np.linspace(0, 1, 9)
 _FROM, _TO = (_CUTS[ends] for ends in np.triu_indices(len(_CUTS), 2))
@@ -32,14 +33,20 @@ def unrounded(points: Floats) -> Floats:
     return np.asarray(points + smallest * np.random.default_rng(0).uniform(-0.5, 0.5, points.shape))
 
 
-def count_groups(points: Floats, labels: Labels, on_sphere: bool, progress: Progress) -> int:
-    """How many groups are left once neighbours with no valley between them are joined."""
+def count_groups(
+    points: Floats, labels: Labels, on_sphere: bool, progress: Progress, is_rough: bool = False
+) -> int:
+    """How many groups are left once neighbours with no valley between them are joined.
+
+    A rough run has clusters astride valleys, through which all would join. So only its nearest
+    clusters are tried.
+    """
     labels = np.unique_inverse(labels).inverse_indices
     lines = _Lines(points, labels, on_sphere, progress)
     groups = np.arange(len(lines.members))
     cuts = max(len(groups) - 1, 1)
     sure = math.sqrt(SURE**2 + 2 * math.log(cuts))  # more cuts, more chance valleys
-    for a, b in (*lines.neighbours(), *lines.bridges()):
+    for a, b in (*(() if is_rough else lines.neighbours()), *lines.bridges()):
         progress("Looking for gaps", None)
         if groups[a] == groups[b]:
             continue
@@ -119,6 +126,8 @@ class _Lines:
         cosine = np.clip(self._means[a] @ self._means[b] / norms.prod(), 1e-12 - 1, 1 - 1e-12)
         x = dots[0].sum(axis=0) / np.sqrt(2 + 2 * cosine)
         y, unbiased_y = (dots[:, 1] - dots[:, 0]) / np.sqrt(2 - 2 * cosine)
+        if norms.max() < DIFFUSE:  # no point is near the circle, so its angle would be noise
+            return unbiased_y, -x
         return np.arctan2(unbiased_y, x), 1 - x**2 - y**2
 
 

@@ -9,6 +9,7 @@ from engine.settings import Settings
 from kmeans_gui.analysis.runner import Runner
 from kmeans_gui.analysis.sweep import sweep
 from kmeans_gui.analysis.valleys import count_groups
+from kmeans_gui.data.projection import directions
 from kmeans_gui.progress import silent
 from tests.analysis.clusterings import dataset_of
 
@@ -43,6 +44,7 @@ def test_the_known_k_of_each_benchmark_is_suggested(shared_data, name):
         pytest.param(grid(4, 4), 50, id="past the usual range"),
         pytest.param([(0, 0), (7, 0), (90, 0), (90, 7)], 200, id="two far pairs"),
         pytest.param(grid(2, 2), [1_000, 1_000, 60, 60], id="unequal sizes"),
+        pytest.param(3.1 * np.eye(10), 120, id="all touching each other"),
     ],
 )
 def test_blobs_are_counted(centres, each):
@@ -67,6 +69,14 @@ def test_directions_spread_evenly_get_no_suggestion(shape):
     assert swept(np.random.default_rng(3).normal(size=shape), metric="cosine").suggestion.k is None
 
 
+@pytest.mark.parametrize(("pull", "groups"), [(0, 1), (7, 9)])
+def test_directions_in_many_columns_have_gaps_only_if_they_are_clustered(pull, groups):
+    points = directions(around(pull * np.eye(9, 300), 500))
+    model = KMeans(9, metric="cosine", seed=0, refine=True)
+    model.fit(points)
+    assert count_groups(points, model.labels, True, silent) == groups
+
+
 def test_groups_that_no_point_lies_between_are_still_tested_for_a_gap():
     half = np.array([1, 1.2, 1.6, 2, 2.4, 2.8])
     points, labels = np.append(-half, half)[:, None], np.repeat(range(4), [1, 5, 1, 5])
@@ -84,6 +94,13 @@ def test_a_range_that_may_be_too_short_gets_no_suggestion_but_a_way_on(max_k):
     found = swept(around(grid(4, 4), 50), max_k).suggestion
     assert found.k is None
     assert found.further > max_k
+
+
+def test_a_hundred_touching_clusters_are_not_taken_for_the_four_quarters_of_their_grid():
+    centres = [(4.4 * x, 4.4 * y) for x in range(10) for y in range(10)]
+    found = swept(around(centres, 100), 5).suggestion
+    assert found.k is None
+    assert found.further > 12
 
 
 @pytest.mark.parametrize("points", [[5], [5, 5, 5], [1, 2]])
