@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import shutil
 import signal
 import sys
 import tempfile
@@ -12,7 +13,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
+import pyspark
 from pyspark import SparkConf, SparkContext
 from pyspark.errors import PySparkException
 from pyspark.java_gateway import launch_gateway
@@ -69,10 +72,15 @@ def stop() -> None:
     with _lock:
         own, _own = _own, None
         if own:
+            logs = _logs_of(own)
             with suppress(*FAILURES):
                 own.stop()
             if SparkContext._active_spark_context in (None, own.sparkContext):
                 _end_java()
+            for folder in logs:
+                shutil.rmtree(folder, ignore_errors=True)
+                with suppress(OSError):  # others are using it
+                    folder.parent.rmdir()
 
 
 def may_lose_executors(context: SparkContext) -> bool:
@@ -82,6 +90,15 @@ def may_lose_executors(context: SparkContext) -> bool:
 
 def executor_count(context: Any) -> int:
     return int(context._jsc.sc().getExecutorMemoryStatus().size()) - 1  # less the driver
+
+
+def _logs_of(spark: SparkSession) -> list[Path]:
+    """A `local-cluster` keeps its executors' logs inside Spark's own installation."""
+    with suppress(*FAILURES):
+        if _is_running(spark) and str(spark.sparkContext.master).startswith("local-cluster"):
+            home = os.environ.get("SPARK_HOME") or Path(pyspark.__file__).parent
+            return [Path(home, "work", spark.sparkContext.applicationId)]
+    return []
 
 
 def _is_embedded(master: str) -> bool:
@@ -101,7 +118,7 @@ def _start(master: str) -> SparkSession:
     settings = {"spark.master": master, "spark.app.name": "K-Means Magnets", **QUIET}
     java = f'-XX:-UsePerfData "-Djava.io.tmpdir={tempfile.gettempdir()}"'
     variables = {"JAVA_TOOL_OPTIONS": f"{java} {os.environ.get('JAVA_TOOL_OPTIONS', '')}"}
-    if master.startswith("local"):
+    if master.startswith("local") or urlsplit(master).hostname in ("localhost", LOOPBACK):
         settings |= ON_THIS_MACHINE
         folders = [str(Path(engine.__file__).parents[1]), os.environ.get("PYTHONPATH")]
         variables |= {
