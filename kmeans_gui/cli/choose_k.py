@@ -60,6 +60,7 @@ def execute(args: Namespace, progress: Progress) -> None:
     for path in args.figure:
         write_choose_k_figure(result, path)
     notes = [*dataset.notes, *filter(None, [result.note])]
+    progress("", None)
     for note in notes:
         print(note, file=sys.stderr)
     if not args.json:

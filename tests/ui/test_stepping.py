@@ -301,3 +301,11 @@ def test_every_button_on_screen_can_be_pressed_from_the_keyboard(drive):
     user.control("Manhattan").setFocus()
     user.key(Key.Key_Return)
     assert user.scene.metric.name == "manhattan"
+
+
+def test_refining_that_was_asked_for_is_shown_and_can_be_turned_off(drive):
+    user = drive([[0, 0], [0, 1], [4, 0], [4, 1]], init=[[2, 0], [2, 1]], refine=True, scale="none")
+    user.do("finish")
+    assert user.current.cost == 1
+    user.click("Refine every run")
+    assert user.current.cost == 16

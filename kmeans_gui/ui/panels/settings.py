@@ -48,6 +48,11 @@ class SettingsPanel(QObject):
         self._limit.setFixedWidth(76)
         self._limit.valueChanged.connect(lambda most: live.set("the limit", max_iterations=most))
 
+        # Set by a flag, or by choosing k. Otherwise the Refine button is all that is needed.
+        self._refine = named(QCheckBox("Refine every run"), "Refine every run")
+        self._refine.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._refine.clicked.connect(lambda refines: live.set("refining", refine=refines))
+
         self._layers = {
             layer: named(QCheckBox(title), title)
             for layer, title in LAYERS.items()
@@ -73,7 +78,7 @@ class SettingsPanel(QObject):
             section(label("Distance", "section"), self._metric),
             section(label("Move magnets to the", "section"), self._update),
             section(label("Start", "section"), self._start, seeding),
-            row(label("Iteration limit", "section"), None, self._limit),
+            section(row(label("Iteration limit", "section"), None, self._limit), self._refine),
             section(label("Show", "section"), layers),
         )
         live.requested.connect(self._show_plan)
@@ -107,6 +112,8 @@ class SettingsPanel(QObject):
         self._start.buttons[BY_HAND].setText(by_hand)
         self._seed.show_value(settings.seed)
         self._limit.show_value(settings.max_iterations)
+        self._refine.setChecked(settings.refine)
+        self._refine.setVisible(settings.refine)
         for control in (self._k, self._fewer, self._more, self._seed):
             control.setEnabled(is_drawn)
         for layer, box in self._layers.items():

@@ -5,7 +5,7 @@ from functools import partial
 import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QResizeEvent
-from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton
+from PySide6.QtWidgets import QBoxLayout, QFrame, QGridLayout, QToolButton
 
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.document.frame import Frame
@@ -23,6 +23,7 @@ from kmeans_gui.ui.theme import icon
 from kmeans_gui.ui.widgets import Line, column, holding, label, named, restyle, row, tip
 
 LONGEST_NARRATION = "Some points changed sides. " * 6
+ROOMY = 455  # pixels, for the heading and the tools in one line
 LEAST_FOR_AXES = 290  # pixels; smaller plots side by side give all their room to the points
 
 
@@ -45,7 +46,8 @@ class Stage(QFrame):
         self._plots = holding(self._grid)
         self._arrange(1)
 
-        top = row(self._heading, self._tools)
+        self._top = top = row(self._heading, self._tools, gap=2)
+        top.setAlignment(self._tools, Qt.AlignmentFlag.AlignRight)
         top.setStretch(0, 1)
         views = row(self._plots, MatrixPanel(live, preferences), PicturePanel(live), gap=0)
         for index in range(views.count()):
@@ -83,6 +85,8 @@ class Stage(QFrame):
             pane.stop()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
+        ways = QBoxLayout.Direction
+        self._top.setDirection(ways.LeftToRight if self.width() >= ROOMY else ways.BottomToTop)
         self._reserve_text()
         self._fit_axes()
 

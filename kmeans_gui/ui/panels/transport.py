@@ -20,6 +20,7 @@ STEP_NAMES = {
     None: "Finished",
 }
 ROOMY = 560
+LEAST_FOR_SPEED = 440
 
 
 class Transport(QFrame):
@@ -60,6 +61,7 @@ class Transport(QFrame):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._speed_title.setVisible(self.width() >= ROOMY)
+        self._speed.setVisible(self.width() >= LEAST_FOR_SPEED)  # the Run menu has it too
 
     def _show(self) -> None:
         frame, guide = self._live.frame, self._guide
