@@ -33,6 +33,8 @@ class Driver:
         while self.window.busy:  # qtbot.waitUntil looks only every 10 ms
             assert not deadline.hasExpired(), "the window is still busy"
             self.qtbot.wait(1)
+            if not self.window.busy:
+                QApplication.processEvents()  # new labels are shown by an event of their own
 
     @property
     def current(self):

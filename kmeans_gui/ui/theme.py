@@ -1,7 +1,7 @@
 """Light and dark colours, the typeface, and the style sheet made from them."""
 
 from dataclasses import asdict, dataclass
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -86,6 +86,7 @@ def font(pixels: float, bold: bool = False) -> QFont:
     return result
 
 
+@lru_cache(maxsize=256)
 def faded(colour: str, opacity: int) -> QColor:
     result = QColor(colour)
     result.setAlpha(opacity)

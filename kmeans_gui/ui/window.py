@@ -3,8 +3,8 @@
 from typing import cast
 
 from PySide6.QtCore import QByteArray, Qt, Signal
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QMainWindow, QSplitter
+from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMainWindow, QSplitter
 
 from engine.step import Step
 from kmeans_gui.data.table import Floats
@@ -58,7 +58,7 @@ class MainWindow(QMainWindow):
         self.setWindowIcon(icon("magnet"))
         self.setAcceptDrops(True)
         self.preferences = preferences = Preferences(self)
-        self._look: object = None
+        self._theme: object = None
         self._restyle()
         preferences.changed.connect(self._restyle)
 
@@ -108,6 +108,11 @@ class MainWindow(QMainWindow):
 
     def toggle_presenting(self) -> None:
         is_presenting = not self.preferences.is_presenting
+        self.setProperty("presenting", is_presenting)
+        for each in self.findChildren(QLabel):  # only these grow, and restyling all is slow
+            each.style().unpolish(each)
+            each.style().polish(each)
+            each.updateGeometry()
         self.preferences.present(is_presenting)
         for part in (self.menuBar(), self._status, self._sidebar, self._transport):
             part.setHidden(is_presenting)
@@ -147,6 +152,9 @@ class MainWindow(QMainWindow):
             focused.showPopup()
         else:
             super().keyPressEvent(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_side()
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         content = event.mimeData()
@@ -234,9 +242,8 @@ class MainWindow(QMainWindow):
 
     def _fit_side(self) -> None:
         least, share = SIDE_WIDTHS[self.side.page]
-        whole = self.screen().size().width() if self.preferences.is_presenting else self.width()
         share = cast(float, self.preferences.store.value(f"share/{self.side.page}", share, float))
-        self._splitter.setSizes([1, max(least, round(share * whole))])
+        self._splitter.setSizes([1, max(least, round(share * self.width()))])
 
     def _remember_side(self) -> None:
         self.preferences.store.setValue(f"share/{self.side.page}", self.side.width() / self.width())
@@ -250,9 +257,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{frame.plan.source.title.replace('[*]', '[*][*]')} – {TITLE}")
 
     def _restyle(self) -> None:
-        look = self.preferences.theme, self.preferences.is_presenting
-        if look != self._look:
-            self._look = look
-            self.setProperty("presenting", self.preferences.is_presenting)
+        if self.preferences.theme != self._theme:
+            self._theme = self.preferences.theme
             self.setPalette(self.preferences.theme.palette())
             self.setStyleSheet(self.preferences.theme.style_sheet())

@@ -153,7 +153,7 @@ class Monkey:
         places = canvas.shown.projection.xy if kind == "hover" else canvas.shown.magnets
         if len(places) and self.random.random() < 0.7:
             place = places[self.random.randrange(len(places))]
-            at = canvas.view.pixel(place) if canvas.view.shows(place) else at
+            at = canvas.view.pixel(place) if canvas.view.holds(place).all() else at
         self._note(kind, at.toTuple())
         mouse = QEvent.Type
         if kind == "wheel":

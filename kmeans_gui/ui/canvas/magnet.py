@@ -9,11 +9,18 @@ from kmeans_gui.document.legend import Key
 from kmeans_gui.ui.theme import LIGHT, faded, font
 
 RADIUS = 18  # of the disc as it is drawn below, before scaling
+LEAST_LEGIBLE = 8
 REACH = 34  # half the side of the picture
 
 
-@lru_cache(maxsize=2048)
 def magnet_picture(key: Key, radius: float, dpr: float) -> QPixmap:
+    """One too small for its number to be read is a ringed dot, which hides fewer points."""
+    is_legible = radius >= LEAST_LEGIBLE
+    return _picture(key.colour, key.number if is_legible else None, radius, dpr)
+
+
+@lru_cache(maxsize=2048)
+def _picture(colour: str, number: int | None, radius: float, dpr: float) -> QPixmap:
     scale = radius / RADIUS
     side = round(2 * REACH * scale * dpr)
     picture = QPixmap(side, side)
@@ -22,11 +29,21 @@ def magnet_picture(key: Key, radius: float, dpr: float) -> QPixmap:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(side / 2, side / 2)
         painter.scale(scale * dpr, scale * dpr)
-        _disc(painter)
-        _horseshoe(painter, key.colour)
-        _badge(painter, str(key.number), min(1.45, max(1, 0.88 / scale)))
+        if number is None:
+            _ringed_dot(painter, colour)
+        else:
+            _disc(painter)
+            _horseshoe(painter, colour)
+            _badge(painter, str(number), min(1.45, max(1, 0.88 / scale)))
     picture.setDevicePixelRatio(dpr)
     return picture
+
+
+def _ringed_dot(painter: QPainter, colour: str) -> None:
+    painter.setPen(Qt.PenStyle.NoPen)
+    for paint, radius in ((LIGHT.text, 14), (LIGHT.card, 11), (colour, 7.5)):
+        painter.setBrush(QColor(paint))
+        painter.drawEllipse(QPointF(), radius, radius)
 
 
 def _disc(painter: QPainter) -> None:

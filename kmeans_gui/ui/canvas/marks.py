@@ -1,9 +1,11 @@
 """Paints everything of a scene but its points, in pixels."""
 
 import math
+from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
@@ -29,7 +31,7 @@ class Marks:
 
     def regions(self) -> None:
         painter = self.painter
-        polygons = [self.view.polygon(region) for region in self.scene.regions]
+        polygons = self.view.polygons(self.scene.regions)
         # The borders hide the fills' hard edges, which are much quicker than smooth ones.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -60,11 +62,13 @@ class Marks:
             return
         starts = self.view.pixels(scene.projection.xy[scene.pulled])
         owners = np.where(np.isnan(starts).any(axis=1), -1, scene.labels[scene.pulled].astype(int))
-        for index, (x, y) in enumerate(self.view.pixels(scene.magnets).tolist()):
-            self._pen(faded(self.scene.legend[index].colour, 75), 0)
-            self.painter.drawLines(
-                [QLineF(a, b, x, y) for a, b in starts[owners == index].tolist()]
-            )
+        ends, lines = self.view.pixels(scene.magnets).tolist(), defaultdict(list)
+        for start, owner in zip(starts.tolist(), owners.tolist(), strict=True):
+            if owner >= 0:
+                lines[scene.legend[owner].colour].append(QLineF(*start, *ends[owner]))
+        for colour, alike in lines.items():
+            self._pen(faded(colour, 75), 0)
+            self.painter.drawLines(alike)
 
     def rings(self, size: float) -> None:
         scene = self.scene
@@ -83,9 +87,14 @@ class Marks:
         trails = self.scene.trails
         is_crowded = sum(map(len, trails)) > MOST_TRAIL_STOPS
         self._pen(faded(self.theme.text, 150), 0 if is_crowded else 1.5)
-        for trail, magnet in zip(trails, self.scene.magnets, strict=False):
-            self.painter.drawPolyline(self.view.polygon(np.vstack([trail, magnet])))
-        if trails and not is_crowded:
+        if not trails:
+            return
+        ends = np.cumsum([len(trail) for trail in trails])
+        stops = np.insert(np.vstack(trails), ends, self.scene.magnets[: len(trails)], axis=0)
+        goes_on = np.ones(len(stops), bool)
+        goes_on[ends + np.arange(len(ends))] = False
+        self.painter.drawPath(arrayToQPath(*self.view.pixels(stops).T, goes_on))
+        if not is_crowded:
             self._pen(QColor(self.theme.text), 1.2)
             self.painter.setBrush(QColor(self.theme.card))
             for x, y in self.view.pixels(np.vstack(trails)).tolist():

@@ -205,7 +205,10 @@ class Canvas(QuietPlot):
         painter.restore()
 
     def _magnet_radius(self, scene: Scene) -> float:
-        radius = magnet_radius(len(scene.magnets), len(scene.projection.xy), self._room)
+        count = len(scene.magnets)
+        if self._chosen_view:  # zooming in makes room for their numbers
+            count = int(self.view.holds(scene.magnets).sum())
+        radius = magnet_radius(count, len(scene.projection.xy), self._room)
         return self._preferences.size * radius
 
     def _begin(self, painter: QPainter) -> Marks | None:
@@ -232,7 +235,7 @@ class Canvas(QuietPlot):
             view = replace(self._chosen_view, area=area)
         else:
             view = View.fitting(area, self._extent)
-            if not view.shows(self._target.magnets):
+            if not view.holds(self._target.magnets).all():
                 self._extent = widened(self._extent, self._target.magnets, data)
                 view = View.fitting(area, self._extent)
         if has_moved := view != self.view:

@@ -1,6 +1,9 @@
 """Which part of the plane is on screen. One unit is as long across as up, always."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain, islice, starmap
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,7 +11,7 @@ from PySide6.QtCore import QPointF, QRectF
 from PySide6.QtGui import QPolygonF
 
 from kmeans_gui.data.projection import Bounds
-from kmeans_gui.data.table import Floats
+from kmeans_gui.data.table import Bools, Floats
 from kmeans_gui.document.geometry import XY
 
 MARGIN = 26  # pixels round the data, enough for a magnet on the outermost point
@@ -48,16 +51,21 @@ class View:
         offsets = np.reshape(places, (-1, 2)) - self.centre
         return np.asarray(offsets * (self.scale, -self.scale) + (middle.x(), middle.y()))
 
-    def shows(self, places: Floats) -> bool:
+    def holds(self, places: Floats) -> Bools:
         area, pixels = self.area.adjusted(-1, -1, 1, 1), self.pixels(places)
         first, last = area.topLeft().toTuple(), area.bottomRight().toTuple()
-        return bool(((pixels >= first) & (pixels <= last)).all())
+        return np.asarray(((pixels >= first) & (pixels <= last)).all(axis=1))
 
     def pixel(self, place: ArrayLike) -> QPointF:
         return QPointF(*self.pixels(place)[0])
 
     def polygon(self, places: ArrayLike) -> QPolygonF:
-        return QPolygonF([QPointF(x, y) for x, y in self.pixels(places).tolist()])
+        return self.polygons([places])[0]
+
+    def polygons(self, shapes: Sequence[Any]) -> list[QPolygonF]:
+        """All are placed at once, since there may be a thousand."""
+        points = starmap(QPointF, self.pixels(list(chain.from_iterable(shapes))).tolist())
+        return [QPolygonF(list(islice(points, len(shape)))) for shape in shapes]
 
     def places(self, pixels: Floats) -> Floats:
         offsets = pixels - self.area.center().toTuple()

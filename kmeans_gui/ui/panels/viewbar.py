@@ -78,7 +78,6 @@ class ViewBar(QWidget):
         self._live.change("the colouring", plan)
 
     def _restyle(self) -> None:
-        self._state = None
         if self._live.frame:
             self._show(self._live.frame)
 
@@ -93,12 +92,12 @@ class ViewBar(QWidget):
         self._note.setVisible(bool(note))
         self._key.show_key(scene.colour_key)
         self._arrows.setChecked("arrows" in frame.plan.layers)
+        self._menus.setVisible(has_choices and not self._preferences.is_presenting)
         if self._live.is_computing:
             return
         state = dataset, view, frame.plan.colour_by
         if state != self._state or self._view.currentData() != view.kind:
             self._state = state
-            self._menus.setVisible(has_choices and not self._preferences.is_presenting)
             self._fill(frame)
 
     def _fill(self, frame: Frame) -> None:
