@@ -14,10 +14,16 @@ from kmeans_gui.data.formats import delimited, parquet
 from kmeans_gui.data.frames import draft_of_series
 from kmeans_gui.data.options import ReadOptions
 from kmeans_gui.data.source import GZIP, Source
-from kmeans_gui.data.spark.readers import LOCAL, ParquetReader, Reader, TextReader, differently
+from kmeans_gui.data.spark.readers import (
+    LOCAL,
+    ParquetReader,
+    Reader,
+    TextReader,
+    dialect_of,
+    differently,
+)
 from kmeans_gui.data.table import Table
 from kmeans_gui.data.text.decoding import decode
-from kmeans_gui.data.text.dialect import Dialect
 from kmeans_gui.progress import silent
 
 HEAD_BYTES = 1 << 21
@@ -117,7 +123,7 @@ def _text_reader(name: str, file: Path, options: ReadOptions) -> tuple[TextReade
     assert table.lines is not None
     opening = int(table.lines[0]) - 1
     text = source.content.decode().split("\n")
-    width = int(Dialect(table.reading.separator or ",").cells(pl.Series([text[opening]]))[1][0])
+    width = int(dialect_of(table.reading).cells(pl.Series([text[opening]]))[1][0])
     given = [
         "" if each.name == f"column {at}" else each.name for at, each in enumerate(table.columns, 1)
     ]

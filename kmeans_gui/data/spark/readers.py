@@ -19,6 +19,10 @@ from kmeans_gui.data.wording import counted, quoted
 LOCAL = "Mend that, or leave out --backend spark."
 
 
+def dialect_of(reading: ReadOptions) -> Dialect:
+    return Dialect(reading.separator or "\x1f")  # a single column has none
+
+
 def differently(name: str, cause: str, remedy: str = LOCAL) -> Refusal:
     return Refusal(f"Spark would read {name} differently: {cause}. {remedy}")
 
@@ -65,7 +69,7 @@ class TextReader:
 
     @property
     def _dialect(self) -> Dialect:
-        return Dialect(self.reading.separator or ",")
+        return dialect_of(self.reading)
 
     def _decoded(self, raw: pl.Series) -> pl.Series:
         encoding = self.reading.encoding or "utf_8"

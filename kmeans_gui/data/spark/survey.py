@@ -11,7 +11,14 @@ import polars as pl
 
 from kmeans_gui.data.draft import Cells
 from kmeans_gui.data.scaling import Spread
-from kmeans_gui.data.spark.readers import Parsed, Reader, TextReader, differently, parsed
+from kmeans_gui.data.spark.readers import (
+    Parsed,
+    Reader,
+    TextReader,
+    dialect_of,
+    differently,
+    parsed,
+)
 from kmeans_gui.data.spark.scan import Part
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.data.totals import SAYS_TOTAL
@@ -120,7 +127,7 @@ def _check_rows(reader: TextReader, part: Part, found: list[Parsed]) -> None:
             raise differently(reader.name, cause)
     if not reader.reading.keep_totals:
         # One search of the whole line clears nearly every row.
-        words = lines.str.replace_many([reader.reading.separator or ",", '"'], [" ", " "])
+        words = lines.str.replace_many([dialect_of(reader.reading).separator, '"'], [" ", " "])
         suspects: pl.Series = words.str.contains(SAYS_TOTAL).arg_true()
         for row in suspects[:1]:
             cause = f"row {part.first + row + 1:,} may be a total, {quoted(lines[row])}"
