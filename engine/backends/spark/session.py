@@ -130,6 +130,8 @@ def _start(master: str) -> SparkSession:
         _start_java(settings)
         try:
             _own = SparkSession(SparkContext(conf=SparkConf().setAll(list(settings.items()))))
+            server: Any = _own.sparkContext._accumulatorServer
+            server.handle_error = lambda *_: None  # it would print a stack trace if Java ended
             if not _is_embedded(master):
                 _await_executors(_own.sparkContext)
         except (*FAILURES, TimeoutError) as error:
