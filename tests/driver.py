@@ -10,6 +10,7 @@ from shiboken6 import isValid
 import kmeans_gui
 
 PATIENCE_MS = 240_000  # the first large dataset waits for the compiler
+SMALL_WINDOW = 1024, 700  # the offscreen platform's own screen is narrower than any real one
 LEFT = Qt.MouseButton.LeftButton
 NO_KEYS = Qt.KeyboardModifier.NoModifier
 
@@ -18,6 +19,7 @@ class Driver:
     def __init__(self, qtbot, data=None, animate=False, **settings):
         self.qtbot = qtbot
         self.window = kmeans_gui.show(data, block=False, animate=animate, **settings)
+        self.window.resize(*SMALL_WINDOW)
         self.activate()
         self.settle()
 

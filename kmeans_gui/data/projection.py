@@ -94,9 +94,10 @@ def principal(
         for index, share in zip(components, shares, strict=True)
     )
     hidden = 1 - sum(dict(zip(components, shares, strict=True)).values())
-    note = (
-        f"Clustered in all {len(dataset.columns):,} columns. This plane hides "
-        f"{max(hidden, 0):.0%} of their variance, so near here may be far apart."
+    note = f"Clustered in all {len(dataset.columns):,} columns. This plane hides " + (
+        "under 1% of their variance."
+        if hidden < 0.01
+        else f"{hidden:.0%} of their variance, so near here may be far apart."
     )
     return _within_reach(Projection("pca", xy, (across, up), _bounds(xy), centre, basis, note=note))
 

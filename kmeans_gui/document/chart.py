@@ -38,6 +38,7 @@ class Curve:
         assigned = assignments(entries)
         actions = {edit.action == "refine" for edit in recipe.edits}
         details = (
+            "plain cost" * (settings.update == "mean" and not settings.objective.squared),
             f"k = {settings.k:,}",
             f"seed {settings.seed}" if recipe.start is None else "",
             f"scaling: {dataset.scale}",

@@ -17,6 +17,7 @@ from kmeans_gui.document.tint import Tint
 
 MOST_RINGS = 400  # in a raster, more points than this that changed sides are darkened instead
 MOST_PULLS = 800
+MOST_MARKED = 30
 DARKER = (0.62, 0.62, 0.62, 1)
 FAINT = 34
 
@@ -89,7 +90,8 @@ def tinted(scene: Scene, tint: Tint | None, selected: Bools | None) -> Scene:
         inks += scene.inks
     ringed, pulled = (rows[selected[rows]] for rows in (scene.ringed, scene.pulled))
     palette = np.vstack([scene.palette, faint])
-    return replace(scene, inks=inks, palette=palette, ringed=ringed, pulled=pulled)
+    marked = np.flatnonzero(selected) if np.count_nonzero(selected) <= MOST_MARKED else NO_ROWS
+    return replace(scene, inks=inks, palette=palette, ringed=ringed, pulled=pulled, marked=marked)
 
 
 def _trails(projection: Projection, entries: list[Entry]) -> list[Floats]:

@@ -87,6 +87,7 @@ class Frame:
     outline: Outline
     matrix: Matrix | None = None
     picture: Picture | None = None
+    paints: tuple[tuple[int, ...], ...] = ()  # in the picture, for each magnet
 
     @cached_property
     def view(self) -> Viewpoint:

@@ -71,10 +71,12 @@ def clustering(
         return Narration(f"{title} · Jump", _jumped(step, entries[-2].step))
     costs = costs_of(entries)
     if entry.edit:
+        is_renumbered = entry.edit.magnet < len(step.centroids)
         deed = {
             "drag": f"You moved magnet {entry.edit.magnet + 1}.",
             "add": f"You added magnet {len(step.centroids)}.",
-            "remove": f"You removed magnet {entry.edit.magnet + 1}.",
+            "remove": f"You removed magnet {entry.edit.magnet + 1}"
+            + (", and the later ones took lower numbers." if is_renumbered else "."),
         }[entry.edit.action]
         if len(costs) == 1 or entry.edit.action == "remove":
             outcome = f"With each point at its nearest magnet, {_cost_change(costs)}."
@@ -130,10 +132,10 @@ def _moved(step: Step[Magnets], before: Step[Magnets], settings: Settings) -> st
         return f"Each magnet was already at the {centre} of its points."
     if len(moves) == 1:
         return f"The magnet moved {readable(moves[0])}, to the {centre} of its points."
-    still = f", and {moves.count(0):,} stayed put" if 0 in moves else ""
+    still = f"; {counted(moves.count(0), 'magnet')} stayed put" if 0 in moves else ""
     return (
         f"Each magnet moved to the {centre} of its points. "
-        f"Magnet {np.argmax(moves) + 1} went farthest, {readable(max(moves))}{still}."
+        f"Magnet {np.argmax(moves) + 1} went farthest, by {readable(max(moves))}{still}."
     )
 
 

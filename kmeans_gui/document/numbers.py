@@ -32,16 +32,16 @@ def aligned(values: Sequence[float]) -> list[str]:
     return [fixed(value, decimals) for value in values]
 
 
-def tick(value: float, spacing: float) -> str:
-    """An axis label, exact to the spacing of the ticks."""
+def tick(value: float, spacing: float, largest: float) -> str:
+    """An axis label, exact to the spacing of the ticks, and in the units of the largest of them."""
     if abs(value) < spacing / 1e3:
         return "0"
     finest = math.floor(math.log10(spacing) + 1e-9)
     digits = math.floor(math.log10(abs(value)) + 1e-9) - finest + 1
-    if finest < -5 or (finest >= 9 and abs(value) >= 1e12):
+    if finest < -5 or (finest >= 9 and largest >= 1e15):
         return readable(value, max(1, digits))
-    for power, suffix in ((9, "B"), (6, "M")):
-        if finest >= power - 1 and abs(value) >= 10**power:
+    for power, suffix in ((12, "T"), (9, "B"), (6, "M")):
+        if finest >= power - 1 and largest >= 10**power:
             return fixed(value / 10**power, max(0, power - finest)) + suffix
     return fixed(value, max(0, -finest))
 

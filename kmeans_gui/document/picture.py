@@ -11,14 +11,16 @@ Picture = NDArray[np.uint8]  # height, width, and red, green and blue
 LONGEST_SIDE = 2000
 
 
-def repainted(dataset: Dataset, labels: Inks | None, centroids: Floats | None) -> Picture | None:
-    """The original until its pixels have magnets. None unless the table is a picture.
+def repainted(
+    dataset: Dataset, labels: Inks | None, centroids: Floats | None
+) -> tuple[Picture | None, tuple[tuple[int, ...], ...]]:
+    """The picture, if the table is one, and each magnet's paint. It is as it was until assigned.
 
     With no centroids, as when they are only directions, each cluster takes its mean colour. So
     does a channel that is not clustered.
     """
     if dataset.table.image_shape is None:
-        return None
+        return None, ()
     height, width = dataset.table.image_shape
     stride = -(-max(height, width) // LONGEST_SIDE)
 
@@ -27,7 +29,7 @@ def repainted(dataset: Dataset, labels: Inks | None, centroids: Floats | None) -
 
     channels = {each.name: each.values for each in dataset.table.columns if each.values is not None}
     if labels is None:
-        return np.dstack([shrunk(values).astype(np.uint8) for values in channels.values()])
+        return np.dstack([shrunk(values).astype(np.uint8) for values in channels.values()]), ()
     owners, paints = shrunk(labels), []
     for name, values in channels.items():
         if centroids is not None and name in dataset.columns:
@@ -37,4 +39,4 @@ def repainted(dataset: Dataset, labels: Inks | None, centroids: Floats | None) -
             sums = np.bincount(owners.ravel(), shrunk(values).ravel(), count)
             paints.append(sums / np.bincount(owners.ravel(), minlength=count).clip(1))
     colours = np.rint(np.column_stack(paints)).clip(0, 255).astype(np.uint8)
-    return colours.take(owners, axis=0)
+    return colours.take(owners, axis=0), tuple(map(tuple, colours.tolist()))

@@ -209,6 +209,10 @@ class Plan:
 
     def side_by_side(self, count: int) -> "Plan":
         """Keep the active run first, and fill any new places with its other starts and metrics."""
+        if count < len(self.recipes) and self._is_classic_study():  # its terms end with it
+            usual = {"max_iterations": Settings.max_iterations, "squared": None}
+            recipes = [each.changed(**usual) for each in self.recipes]
+            return replace(self, recipes=tuple(recipes)).side_by_side(count)
         others = [each for index, each in enumerate(self.recipes) if index != self.active]
         variants = [
             self.recipe.changed(metric=metric, init=start)
@@ -219,6 +223,12 @@ class Plan:
         titles = {each.title for each in recipes}
         recipes += [each for each in variants if each.title not in titles]
         return replace(self, recipes=tuple(recipes[:count]), active=0)
+
+    def _is_classic_study(self) -> bool:
+        now, study = (
+            [each.settings for each in plan.recipes] for plan in (self, self.classic_study())
+        )
+        return now == study
 
     def classic_study(self) -> "Plan":
         """Random and farthest-first starts, under Euclidean and Manhattan, for 20 iterations."""

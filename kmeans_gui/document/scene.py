@@ -48,6 +48,8 @@ class Scene:
     regions: list[Polygon] = field(default_factory=list)
     ringed: Rows = field(default_factory=lambda: NO_ROWS)
     pulled: Rows = field(default_factory=lambda: NO_ROWS)
+    marked: Rows = field(default_factory=lambda: NO_ROWS)
+    """The selected points, where they are so few that a magnet could hide them."""
     measure: Measure | None = None
     shapes: bool = False
     arrows: tuple[tuple[str, XY], ...] = ()

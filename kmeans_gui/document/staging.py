@@ -13,7 +13,7 @@ from kmeans_gui.document import composing, narration
 from kmeans_gui.document.chart import Chart, Curve
 from kmeans_gui.document.compiling import RASTER, ensure_compiled
 from kmeans_gui.document.frame import Frame, Outline, RunFrame
-from kmeans_gui.document.legend import legend_for
+from kmeans_gui.document.identities import legend_at
 from kmeans_gui.document.matrix import matrix_of
 from kmeans_gui.document.moment import BEGINNING, END, NEXT_ITERATION, Cursor, Moment
 from kmeans_gui.document.narration import Narration
@@ -155,7 +155,8 @@ class Stager:
         entry, labeller = entries[-1], self._workshop.labeller(dataset, settings, progress)
         magnets = entry.step.centroids
         places = composing.magnet_places(scene.projection, entries, labeller)
-        scene = replace(scene, magnets=places, legend=legend_for(len(magnets), recipe.keys))
+        legend = legend_at(recipe, settings.k, entry.moment, len(magnets))
+        scene = replace(scene, magnets=places, legend=legend)
         if entry.step.kind == "place":
             is_drawing = settings.init == "k-means++" and len(magnets) < settings.k
             odds = labeller.odds(magnets) if is_drawing else None
@@ -175,7 +176,8 @@ class Stager:
         if view.kind == "matrix":
             frame = replace(frame, matrix=matrix_of(frame.dataset, view.page, run.scene, centroids))
         colours = None if run.scene.metric.on_sphere else centroids
-        return replace(frame, picture=repainted(frame.dataset, run.labels, colours))
+        picture, paints = repainted(frame.dataset, run.labels, colours)
+        return replace(frame, picture=picture, paints=paints)
 
     def _pin(self, plan: Plan, pin: Pin, progress: Progress) -> Curve:
         def make() -> Curve:

@@ -16,7 +16,8 @@ def round_ticks(low: float, high: float, most: float, least: float = 0) -> Ticks
     power = 10.0 ** math.floor(math.log10(rough))
     spacing = next(each * power for each in (1, 2, 5, 10) if each * power >= rough)
     counts = range(math.ceil(low / spacing), math.floor(high / spacing) + 1)
-    return [(count * spacing, tick(count * spacing, spacing)) for count in counts]
+    largest = max(map(abs, counts), default=0) * spacing
+    return [(count * spacing, tick(count * spacing, spacing, largest)) for count in counts]
 
 
 def log_ticks(low: float, high: float) -> Ticks:
@@ -26,7 +27,7 @@ def log_ticks(low: float, high: float) -> Ticks:
     first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
     powers = range(first, last + 1, math.ceil(span / 5))
     rounds = [each * 10.0**power for power in powers for each in ((1, 2, 5) if span < 2 else (1,))]
-    return [(value, tick(value, value)) for value in rounds if low / 1.1 <= value <= high * 1.1]
+    return [(each, tick(each, each, each)) for each in rounds if low / 1.1 <= each <= high * 1.1]
 
 
 def axis_ticks(axis: Axis, low: float, high: float, length: float, is_across: bool) -> Ticks:

@@ -34,7 +34,9 @@ class Guide(QObject):
         self.turn(0)
 
     def turn(self, by: int) -> None:
-        """A spare press on the last page does nothing, so a clicker cannot end the lesson."""
+        """A spare press on the last page only ends its play, so a clicker cannot leave."""
+        if by > 0 and self.is_on_last_page and self._player.is_playing and self.page:
+            self._player.go(self.page.cursor.moment or END)
         if self.lesson is None or not 0 <= self.number + by < len(self.lesson.pages):
             return
         self.number += by

@@ -5,9 +5,12 @@ from dataclasses import replace
 
 from PySide6.QtCore import QObject, Signal
 
+from kmeans_gui.data.wording import counted
 from kmeans_gui.document import editing
+from kmeans_gui.document.document import History
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.geometry import XY
+from kmeans_gui.document.plan import Plan
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.picker import Picker
 
@@ -15,9 +18,9 @@ HINTS = {
     "lasso": "Draw round points, or click one, to select them · Shift adds · Esc lets go",
     "fixed": "Magnets cannot be dragged here: a place in this view is not a place in the data",
     "separating": "Magnets cannot be dragged here: this plane would turn to follow them",
-    "paint": "Drag to paint points · scroll to zoom",
-    "erase": "Drag to erase points · scroll to zoom",
-    "placing": "Click to place a magnet · drag one to move it · Delete removes it",
+    "paint": "Drag to paint points · or move the brush with Alt and the arrows, and press A",
+    "erase": "Drag to erase points · or move the eraser with Alt and the arrows, and press A",
+    "placing": "Click or press A to place a magnet · drag it, or use Alt and the arrows",
     "waiting": "Space takes a step · scroll to zoom · magnets can be dragged once all are placed",
     "plane": "Drag a magnet to move it · double-click to add one · hover a point · scroll to zoom",
     "pca": "Dragging moves a magnet within this plane; in the hidden directions it stays as it is",
@@ -35,7 +38,9 @@ class Hand(QObject):
         self.picker = picker
         self.tool = "move"
         self._live = live
+        self._adding: tuple[Plan, History] | None = None
         live.framed.connect(self._drop_useless_brush)
+        live.framed.connect(self._refuse_one_too_many)
 
     @property
     def frame(self) -> Frame | None:
@@ -47,6 +52,9 @@ class Hand(QObject):
 
     @property
     def hint(self) -> str:
+        if self.frame and (selection := self.frame.plan.selection) and not self.holds_brush:
+            uses = "Ctrl+F lists them · the Edit menu copies or clusters them · Esc lets go"
+            return f"{counted(selection.count, 'row')} selected · {uses}"
         if self.tool != "move" or self.frame is None:
             return HINTS.get(self.tool, "")
         run = self.frame.run
@@ -59,6 +67,10 @@ class Hand(QObject):
         if not run.scene.projection.is_faithful:
             return HINTS["pca"]
         return HINTS["cosine" if run.scene.metric.on_sphere else "plane"]
+
+    @property
+    def holds_brush(self) -> bool:
+        return self.tool in ("paint", "erase")
 
     def holds(self, tool: str) -> bool:
         return self.tool == tool
@@ -73,9 +85,9 @@ class Hand(QObject):
 
     def add(self, at: XY) -> None:
         if frame := self._editable():
-            self._live.change(
-                "adding a magnet", *editing.with_edit(frame, self._live.plan, "add", at=at)
-            )
+            plan, cursor = editing.with_edit(frame, self._live.plan, "add", at=at)
+            self._adding = plan, self._live.history
+            self._live.change("adding a magnet", plan, cursor)
 
     def remove(self, magnet: int) -> None:
         if not (frame := self._editable()):
@@ -131,10 +143,13 @@ class Hand(QObject):
         self.took_hold.emit()
         return frame
 
+    def _refuse_one_too_many(self, frame: Frame) -> None:
+        if self._adding and frame.plan is self._adding[0]:
+            (_, before), self._adding = self._adding, None
+            if frame.run.problem and frame.plan == self._live.plan:
+                self._live.restore(before)
+                self.refused.emit(f"No magnet was added: {frame.run.problem.partition('. ')[0]}.")
+
     def _drop_useless_brush(self, frame: Frame) -> None:
-        if (
-            self.tool in ("paint", "erase")
-            and not self._live.is_computing
-            and not editing.can_paint(frame)
-        ):
+        if self.holds_brush and not self._live.is_computing and not editing.can_paint(frame):
             self.take("move")

@@ -1,6 +1,7 @@
 import pytest
 
-from kmeans_gui.document.numbers import aligned, percent, readable, tick
+from kmeans_gui.document.numbers import aligned, percent, readable
+from kmeans_gui.document.ticks import round_ticks
 
 
 @pytest.mark.parametrize(
@@ -19,5 +20,9 @@ def test_a_share_is_never_rounded_to_all_or_nothing():
     assert (percent(0.99999), percent(1e-9)) == ("99.9%", "less than 0.01%")
 
 
-def test_ticks_are_exact_to_their_spacing():
-    assert [tick(0.1 + 0.2, 0.1), tick(2.5e6, 5e5), tick(1e-17, 0.1)] == ["0.3", "2.5M", "0"]
+@pytest.mark.parametrize(
+    ("top", "texts"),
+    [(0.31, ["0", "0.1", "0.2", "0.3"]), (1.6e6, ["0", "0.5M", "1.0M", "1.5M"])],
+)
+def test_ticks_are_exact_and_share_one_unit(top, texts):
+    assert [text for _, text in round_ticks(0, top, 4)] == texts

@@ -92,3 +92,11 @@ def test_a_hundred_starts_show_their_costs_and_one_can_be_replayed(drive):
     assert user.current.cost == trials[worst].cost
     user.click("More magnets")
     assert not strip.isVisible()
+
+
+def test_the_classic_studys_terms_end_with_it(drive):
+    user = drive(POINTS, k=4)
+    user.do("study")
+    assert user.says("Manhattan · Random points · plain cost")
+    user.do("runs:1")
+    assert user.control("Iteration limit").value() == 300

@@ -193,3 +193,36 @@ def test_size_and_noise_remake_the_sample(drive):
     noise.triggerAction(noise.SliderAction.SliderToMinimum)
     user.settle()
     assert len(np.unique(user.frame.dataset.points, axis=0)) == 5
+
+
+def test_magnets_keep_their_colours_when_one_is_removed(drive):
+    user = drive()
+    user.do("finish")
+
+    def colours():
+        return [key.colour for key in user.scene.legend]
+
+    before = colours()
+    user.do("next_magnet", "remove_magnet")
+    assert colours() == before[1:]
+    user.do("back")
+    assert colours() == before
+    user.do("finish", "add_magnet")
+    assert colours() == [*before[1:], before[0]]
+
+
+def test_one_magnet_too_many_is_refused_and_the_run_stays(drive):
+    user = drive([[0, 0], [0, 0], [5, 1], [9, 4]], k=3)
+    user.do("finish", "add_magnet")
+    assert user.says("No magnet was added: k is 4, but the data has only 3 distinct points.")
+    assert (len(user.current.centroids), user.current.cost) == (3, 0)
+
+
+def test_the_keys_alone_can_paint_and_place(drive):
+    user = drive()
+    user.do("blank", "add_magnet", *["nudge:Right"] * 6, "add_magnet", "move")
+    left, right = np.split(user.frame.dataset.points[:, 0], 2)
+    assert left.max() < right.min()
+    user.click("Place by hand")
+    user.do("add_magnet", "add_magnet", "add_magnet")
+    assert len(np.unique(user.current.centroids, axis=0)) == 3

@@ -181,3 +181,13 @@ def test_a_faulty_lesson_gets_a_message_and_changes_nothing(drive, tmp_path):
     user.open(path)
     assert "mine.toml, page 2: metric is 'near'" in user.message()
     assert user.heading == "Iteration 0 · Assign"
+
+
+def test_a_press_on_the_last_page_ends_its_play_but_not_the_lesson(drive):
+    user = drive(animate=True)
+    user.do("lesson:06-an-empty-cluster")
+    for _ in range(5):
+        user.action("step").trigger()
+    assert not user.window.player.is_playing
+    user.settle()
+    assert user.current.stop == "converged" and user.says("4 of 4 · the last page")

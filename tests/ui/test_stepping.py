@@ -49,7 +49,7 @@ def test_half_steps_are_named_narrated_and_right(drive):
 def test_narration_gives_the_real_numbers_and_rings_who_changed_sides(drive):
     user = drive(LINE, init=[[0], [2]])
     user.do("step", "step", "step")
-    assert "Magnet 2 went farthest, 3.00, and 1 stayed put" in user.narration
+    assert "Magnet 2 went farthest, by 3.00; 1 magnet stayed put" in user.narration
     assert user.scene.labels.tolist() == [0, 1, 1, 1]
     user.do("step")
     # From 0 + 0 + 1 + 64 to 0 + 4 + 4 + 25.

@@ -43,7 +43,8 @@ class Subject:
         return found
 
     def legend(self, k: int) -> Legend:
-        return legend_for(k, self.shown.run.recipe.keys)
+        run = self.shown.run
+        return run.scene.legend if len(run.scene.legend) == k else legend_for(k, run.recipe.keys)
 
     def zoom(self, run: int) -> Bounds | None:
         return self.bounds[run] if run < len(self.bounds) else None

@@ -86,7 +86,7 @@ class Gestures(QObject):
 
     def _move(self, at: QPointF) -> None:
         canvas = self._canvas
-        canvas.brush_at = at if self._hand.tool in ("paint", "erase") else None
+        canvas.brush_at = at if self._hand.holds_brush else None
         if self._pressed_at is None or self._follow is None:
             self._look(at)
         elif self._mode == "drag" or QLineF(self._pressed_at, at).length() > SHAKE:

@@ -12,12 +12,13 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 from kmeans_gui.document.geometry import XY
 from kmeans_gui.document.hover import Hover, shortened
 from kmeans_gui.document.scene import Measure, Scene
-from kmeans_gui.document.sizes import dot_diameter
+from kmeans_gui.document.sizes import LARGEST_MAGNET, dot_diameter
 from kmeans_gui.ui.canvas.card import paint_card
 from kmeans_gui.ui.canvas.magnet import magnet_picture
 from kmeans_gui.ui.canvas.view import View
 from kmeans_gui.ui.theme import Theme, faded, font
 
+LABEL_PLACES = np.array([0.5, 0.62, 0.38, 0.74, 0.26])  # shares of the way along a path
 MOST_TRAIL_STOPS = 300  # past this only the lines are drawn
 
 
@@ -106,15 +107,30 @@ class Marks:
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
         for index, (x, y) in enumerate(self.view.pixels(self.scene.magnets).tolist()):
             if index == selected:
-                self._pen(faded(self.theme.accent, 130), 4)
-                self.painter.drawEllipse(QPointF(x, y), radius + 3, radius + 3)
+                self._pen(QColor(self.theme.text), 2.5)
+                self.painter.drawEllipse(QPointF(x, y), radius + 4, radius + 4)
             picture = magnet_picture(self.scene.legend[index], radius, dpr)
             side = picture.width() / dpr * (growth if index >= first_new else 1)
             left, top = (round((middle - side / 2) * dpr) / dpr for middle in (x, y))
             self.painter.drawPixmap(QRectF(left, top, side, side), picture, picture.rect())
+
+    def names(self, radius: float) -> None:
         for key, place in zip(self.scene.legend, self.scene.magnets, strict=True):
             if key.name and self.view.area.contains(at := self.view.pixel(place)):
-                self._tag(key.name, at + QPointF(0, radius + 13 * self.size), key.colour, True)
+                below = QPointF(0, radius + 13 * self.size)
+                middle = self._clearest(key.name, [at + below, at - below], radius)
+                self._tag(key.name, middle, key.colour, True)
+
+    def marked(self) -> None:
+        scene = self.scene
+        if scene.inks is None:
+            return
+        places = self.view.pixels(scene.projection.xy[scene.marked]).tolist()
+        self._pen(QColor(self.theme.text), 1.6)
+        for place, ink in zip(places, scene.inks[scene.marked].tolist(), strict=True):
+            if not math.isnan(sum(place)):
+                self.painter.setBrush(QColor(*scene.palette[ink, :3].tolist()))
+                self.painter.drawEllipse(QPointF(*place), 5 * self.size, 5 * self.size)
 
     def arrows(self) -> None:
         origin = self.view.pixel((0, 0))
@@ -150,10 +166,15 @@ class Marks:
     def measure_label(self, measure: Measure, is_winner: bool = True) -> None:
         pixels = self.view.pixels(measure.path)
         along = np.concatenate([[0], np.cumsum(np.hypot(*np.diff(pixels, axis=0).T))])
-        middle = (float(np.interp(along[-1] / 2, along, side)) for side in pixels.T)
-        self._tag(
-            measure.label, QPointF(*middle), self.scene.legend[measure.magnet].colour, is_winner
+        sides = (np.interp(along[-1] * LABEL_PLACES, along, side).tolist() for side in pixels.T)
+        middle = self._clearest(
+            measure.label, list(map(QPointF, *sides)), LARGEST_MAGNET * self.size
         )
+        self._tag(measure.label, middle, self.scene.legend[measure.magnet].colour, is_winner)
+
+    def focus(self) -> None:
+        self._pen(QColor(self.theme.accent), 3)
+        self.painter.drawRect(self.view.area)
 
     def hovered(self, hover: Hover) -> None:
         at = self.view.pixel(hover.at)
@@ -166,6 +187,13 @@ class Marks:
     def brush(self, at: QPointF, radius: float) -> None:
         self._pen(QColor(self.theme.muted), 1.2, Qt.PenStyle.DashLine)
         self.painter.drawEllipse(at, radius, radius)
+
+    def _clearest(self, text: str, middles: list[QPointF], radius: float) -> QPointF:
+        """The first place where a tag would touch no magnet, or else the first."""
+        reach = np.add((self._tag_box(text, QPointF(), True).size() / 2).toTuple(), radius - 2)
+        magnets = self.view.pixels(self.scene.magnets)
+        clear = (at for at in middles if (np.abs(magnets - at.toTuple()) > reach).any(axis=1).all())
+        return next(clear, middles[0])
 
     def _tag_box(self, text: str, middle: QPointF, is_bold: bool) -> QRectF:
         self.painter.setFont(font(12 * self.size, is_bold))

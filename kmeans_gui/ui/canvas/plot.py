@@ -14,7 +14,7 @@ from PySide6.QtCore import (
     QVariantAnimation,
     Signal,
 )
-from PySide6.QtGui import QPainter, QPaintEvent
+from PySide6.QtGui import QFocusEvent, QPainter, QPaintEvent
 
 from kmeans_gui.data.projection import Bounds
 from kmeans_gui.document.geometry import XY
@@ -46,7 +46,7 @@ class Canvas(QuietPlot):
         self.raster = Raster(self)
         self._preferences = preferences
         self._target: Scene | None = None
-        self._has_axes = True
+        self._has_axes, self._was_tabbed_to = True, False
         self._extent: Bounds | None = None  # of the points, and of any magnets placed beside them
         self._tween: Callable[[float], Scene] | None = None
         self._first_new = 0
@@ -165,6 +165,14 @@ class Canvas(QuietPlot):
         self._glide.stop()
         self.raster.lane.cancel()
 
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        reasons = Qt.FocusReason
+        self._was_tabbed_to = event.reason() in (reasons.TabFocusReason, reasons.BacktabFocusReason)
+        self.redraw()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.redraw()
+
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
         self._is_painted = True
@@ -192,7 +200,12 @@ class Canvas(QuietPlot):
         if measure:
             marks.measure(measure)
         growth = POP.valueForProgress(self._glide.currentValue()) if self._is_gliding else 1
-        marks.magnets(self._magnet_radius(marks.scene), growth, self._first_new, self.selected)
+        radius = self._magnet_radius(marks.scene)
+        marks.names(radius)
+        marks.magnets(radius, growth, self._first_new, self.selected)
+        marks.marked()
+        if self._was_tabbed_to and self.hasFocus():
+            marks.focus()
         marks.arrows()
         if measure:
             marks.measure_label(measure)

@@ -1,36 +1,38 @@
 """The list of shortcuts, and the About box."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from html import escape
 from importlib.metadata import version
 
-from PySide6.QtGui import QAction, QKeySequence
-from PySide6.QtWidgets import QTextBrowser, QWidget
+from PySide6.QtGui import QKeySequence
+from PySide6.QtWidgets import QMenu, QTextBrowser, QWidget
 
 from kmeans_gui.ui.theme import ASSETS
 from kmeans_gui.ui.widgets import button, column, dialog, named, row
 
-OTHER_KEYS = (
+OTHER_KEYS = [
     ("Go to the next control", "Tab"),
     ("Press the focused button", "Enter"),
     ("Move in a slider, a table or the tabs", "Ctrl and an arrow key"),
-)
+]
 
 
-def show_shortcuts(parent: QWidget, actions: Iterable[QAction]) -> None:
+def show_shortcuts(parent: QWidget, menus: Iterable[QMenu]) -> None:
+    groups = {menu.title().replace("&", ""): list(_keys_in(menu)) for menu in menus}
+    rows = []
+    for title, keys in ({"Run": groups["Run"]} | groups | {"Anywhere": OTHER_KEYS}).items():
+        rows += [f"<tr><td colspan=2><br><big><b>{title}</b></big></td></tr>"] * bool(keys)
+        rows += [f"<tr><td>{escape(name)}</td><td>{escape(key)}</td></tr>" for name, key in keys]
+    table = f'<table cellpadding="3" width="100%">{"".join(rows)}</table>'
+    _page(parent, "Keyboard Shortcuts").setHtml(table)
+
+
+def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
     native = QKeySequence.SequenceFormat.NativeText
-    keys = [
-        (action.toolTip(), ", ".join(key.toString(native) for key in action.shortcuts()))
-        for action in actions
-        if action.shortcuts()
-    ]
-    rows = "".join(
-        f"<tr><td>{escape(name)}</td><td><b>{escape(key)}</b></td></tr>"
-        for name, key in (*keys, *OTHER_KEYS)
-    )
-    _page(parent, "Keyboard Shortcuts").setHtml(
-        f'<table cellpadding="4" width="100%">{rows}</table>'
-    )
+    for each in (menu, *menu.findChildren(QMenu)):
+        for action in each.actions():
+            if keys := action.shortcuts():
+                yield action.toolTip(), ", ".join(key.toString(native) for key in keys)
 
 
 def show_about(parent: QWidget) -> None:

@@ -35,12 +35,16 @@ def fill(window: MainWindow, menu: QMenu) -> None:
     menu.addSeparator()
     editable = when(lambda frame: frame.run.is_editable)
     add(menu, "next_magnet", "Select Next Magnet", keyboard.select_next, "M", editable)
-    add(menu, "add_magnet", "Add a Magnet", keyboard.add_magnet, "A Ins", editable)
+
+    def can_act() -> bool:
+        return hand.holds_brush or editable()
+
+    add(menu, "add_magnet", "Add a Magnet, or Dab", keyboard.add, "A Ins", can_act)
     add(menu, "remove_magnet", "Remove the Magnet", keyboard.remove, "Del Backspace", editable)
-    nudge = menu.addMenu("Nudge the Magnet")
+    nudge = menu.addMenu("Nudge the Magnet or Brush")
     for name, way in DIRECTIONS.items():
         act = partial(keyboard.nudge, way)
-        add(nudge, f"nudge:{name}", f"Nudge {name}", act, f"Alt+{name}", editable)
+        add(nudge, f"nudge:{name}", f"Nudge {name}", act, f"Alt+{name}", can_act)
     menu.addSeparator()
     picker, has_rows = window.picker, when(lambda frame: frame.plan.selection)
     add(menu, "copy_plot", "Copy the Plot", window.figures.copy_plot, "Ctrl+C", when(bool))

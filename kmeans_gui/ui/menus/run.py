@@ -24,7 +24,7 @@ def fill(window: MainWindow, menu: QMenu) -> None:
         (guide.turn if guide.lesson else player.press)(way)
 
     def can_step() -> bool:
-        return not guide.is_on_last_page if guide.lesson else has_next()
+        return (player.is_playing or not guide.is_on_last_page) if guide.lesson else has_next()
 
     def can_go_back() -> bool:
         return guide.number > 0 if guide.lesson else has_past()

@@ -22,6 +22,7 @@ from kmeans_gui.ui.widgets import action_button, button, column, label, row, tab
 
 WIDEST_COLUMN = 150
 FITTED_COLUMNS = 60
+SHARING = 4
 
 
 class ClusterGrid(Grid):
@@ -133,7 +134,10 @@ class ClustersPanel(QWidget):
             self._dataset = frame.dataset
             measure = self._view.fontMetrics().horizontalAdvance
             names = ("Points", *frame.dataset.columns[:FITTED_COLUMNS])
-            self._widths = [min(max(measure(name), 36) + 14, WIDEST_COLUMN) for name in names]
+            # A few columns share the room, since a cut name is better than a cut number.
+            room = (self.width() - 100) // len(names) if len(names) <= SHARING else WIDEST_COLUMN
+            widest = min(max(room, 50), WIDEST_COLUMN)
+            self._widths = [min(max(measure(name), 36) + 14, widest) for name in names]
         self._fit()
 
     def _fit(self) -> None:

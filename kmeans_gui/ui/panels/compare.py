@@ -1,11 +1,14 @@
 """Ways to set runs against each other: pinning, side by side, and many starts."""
 
+from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.ui.commands import Commands
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.panels.trials import TrialsPanel
 from kmeans_gui.ui.widgets import Choice, action_button, column, label, row, scrolling
+
+LAID_OUT_MS = 50
 
 
 class ComparePanel(QWidget):
@@ -28,6 +31,13 @@ class ComparePanel(QWidget):
         self._area = scrolling(column(*parts, gap=5, margins=(14, 10, 12, 8)))
         self.setLayout(column(self._area))
         live.requested.connect(self._show)
+        self._trials = trials
+        commands["trials"].triggered.connect(
+            lambda: QTimer.singleShot(LAID_OUT_MS, self, self._reveal)
+        )
+
+    def _reveal(self) -> None:
+        self._area.ensureWidgetVisible(self._trials, 0, 0)
 
     def _show(self) -> None:
         count = len(self._live.plan.recipes)

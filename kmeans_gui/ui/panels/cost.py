@@ -211,12 +211,12 @@ class CostPanel(QFrame):
             drop.setText(curve.outcome)
 
     def _fit_legend(self) -> None:
-        entry = (34 + self._legend.spacing()) * (1 + 0.2 * self._preferences.is_presenting)
+        entry = (34 + self._legend.spacing()) * (1 + 0.35 * self._preferences.is_presenting)
         self._legend_area.setFixedHeight(round(entry * min(len(self._listed), MOST_LISTED)))
         self._legend_area.setVisible(bool(self._listed))
 
     def _entry(self, curve: Curve, drop: Line, pin: int) -> QWidget:
-        name = Line()
+        name = Line("curve")
         name.setText(curve.label)
         name.setToolTip(tip(f"{curve.label}\n{curve.measure}"))
         entry = row(Swatch(curve.colour, curve.is_pinned), column(name, drop, gap=0), gap=8)

@@ -32,7 +32,9 @@ class LessonPanel(QFrame):
         lesson, page = self._guide.lesson, self._guide.page
         self.setVisible(lesson is not None)
         if lesson and page:
-            self._title.setText(f"{lesson.title} · {self._guide.number + 1} of {len(lesson.pages)}")
+            place = f"{self._guide.number + 1} of {len(lesson.pages)}"
+            ending = " · the last page" * self._guide.is_on_last_page
+            self._title.setText(f"{lesson.title} · {place}{ending}")
             self._say.setText(page.say)
             self._reserve()
 

@@ -23,6 +23,7 @@ from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.widgets import Line, action_button, button, column, holding, named, row, table
 
 BLOCK = 64
+FITTED_COLUMNS = 12
 SEARCH_AFTER_MS = 200
 BACKGROUND, DECORATION = Role.BackgroundRole, Role.DecorationRole
 
@@ -135,13 +136,23 @@ class RowsPanel(QWidget):
         self._seen = Selection.of_rows(marks)
         self._live.select(self._seen, frame)
 
+    def _fit_text_columns(self) -> None:
+        grid, measure = self._grid, self._view.fontMetrics().horizontalAdvance
+        for at in range(min(grid.columnCount(), FITTED_COLUMNS)):
+            if not grid.is_numeric(at):
+                texts = (grid.text(each, at) for each in range(min(grid.rowCount(), 30)))
+                widest = max(map(measure, texts), default=0) + 32
+                self._view.setColumnWidth(at, min(max(widest, 84), 170))
+
     def _refresh(self) -> None:
         frame = self._live.frame
         if frame is None or not self.isVisible() or self._live.is_computing:
             return
         if frame.dataset.table is not self._table:
-            self._table, self._narrowed_to = frame.dataset.table, None
-            self.search.clear()
+            before, self._table, self._narrowed_to = self._table, frame.dataset.table, None
+            self.search.setText("")
+            if before is not None:
+                self.search.clearFocus()  # or it would take the Undo that is meant for the table
             self._header.setSortIndicator(listing.ROW, Qt.SortOrder.AscendingOrder)
         if frame.plan.selection is not self._seen:
             self._narrowed_to = self._seen = frame.plan.selection
@@ -164,6 +175,7 @@ class RowsPanel(QWidget):
             if is_new:
                 self._view.setColumnWidth(listing.ROW, 44 + 8 * len(f"{len(arranged[0]):,}"))
                 self._view.setColumnWidth(listing.DISTANCE, 80)
+                self._fit_text_columns()
 
         self.lane.submit(arrange, show)
         selection, rows = frame.plan.selection, counted(frame.dataset.table.rows, "row")

@@ -28,6 +28,8 @@ class StatusLine(QStatusBar):
         for signal in (live.framed, live.failed, hand.changed):
             signal.connect(self._rest)
         live.progressed.connect(self._work)
+        self._plan = live.plan
+        live.requested.connect(self._note_lost_names)
         hand.refused.connect(self.notify)
         self._rest()
 
@@ -35,8 +37,16 @@ class StatusLine(QStatusBar):
         self._text.setText(text)
         self._notice.start()
 
+    def _note_lost_names(self) -> None:
+        before, self._plan = self._plan, self._live.plan
+        is_same_place = (before.source, before.active) == (self._plan.source, self._plan.active)
+        is_new_run = before.recipe.settings != self._plan.recipe.settings
+        if is_same_place and is_new_run and before.recipe.keys and not self._plan.recipe.keys:
+            self.notify("The names and colours belonged to the last run. Undo brings it back.")
+
     def _rest(self) -> None:
-        self._text.setText(self._hand.hint)
+        if not (self._notice.isActive() and self._bar.isHidden()):
+            self._text.setText(self._hand.hint)
         self._bar.hide()
         self._cancel.hide()
 

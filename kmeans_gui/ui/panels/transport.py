@@ -71,7 +71,9 @@ class Transport(QFrame):
             return
         has_next, has_past = frame.coming is not None, frame.moment != BEGINNING
         step = STEP_NAMES[frame.coming_kind] if has_next or has_past else "Step"
-        self._step.setText("Next page" if guide.lesson else step)
+        if guide.lesson:
+            step = "The end" if guide.is_on_last_page else "Next page"
+        self._step.setText(step)
         self._step.setEnabled(not guide.is_on_last_page if guide.lesson else has_next)
         self._back.setEnabled(guide.number > 0 if guide.lesson else has_past)
         idle = "Replay" if has_past and not has_next else "Run"

@@ -12,7 +12,7 @@ from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import PLACED, Cursor
 from kmeans_gui.document.numbers import readable
 from kmeans_gui.document.ticks import round_ticks
-from kmeans_gui.document.trials import NEAR_BEST, SEEDS, Trial, comparable, trials
+from kmeans_gui.document.trials import NEAR_BEST, Trial, comparable, trials
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.live import LiveDocument
@@ -139,9 +139,8 @@ class TrialsPanel(QWidget):
             painter.drawText(line, start.title)
             painter.setPen(QColor(theme.muted))
             wins = sum(cost <= best * NEAR_BEST for cost in costs)
-            painter.drawText(
-                line, Qt.AlignmentFlag.AlignRight, f"{wins} of {len(costs) or SEEDS} best"
-            )
+            if costs:
+                painter.drawText(line, Qt.AlignmentFlag.AlignRight, f"{wins} of {len(costs)} best")
         painter.setFont(font(11))
         low, high = _span(shown)
         for value, text in round_ticks(low, high, 4) if shown else []:
