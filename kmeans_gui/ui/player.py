@@ -76,7 +76,7 @@ class Player(QObject):
             return
         dwell = DWELL_MS[frame.moment.kind]
         if frame.coming_kind == "place":
-            dwell = min(dwell, START_MS // frame.run.k)
+            dwell = min(dwell, START_MS // max(1, *(run.k for run in frame.runs)))
         self._timer.start(round(dwell / SPEEDS[self.notch]) if self._animate else 0)
 
     def _advance(self) -> None:

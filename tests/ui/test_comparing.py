@@ -100,3 +100,11 @@ def test_the_classic_studys_terms_end_with_it(drive):
     assert user.says("Manhattan · Random points · plain cost")
     user.do("runs:1")
     assert user.control("Iteration limit").value() == 300
+
+
+def test_the_others_play_on_while_one_run_waits_for_its_magnets(drive):
+    user = drive(POINTS, k=4)
+    user.do("runs:2")
+    user.click("Place by hand")
+    user.do("run")
+    assert user.frame.runs[1].entry.step.stop == "converged"
