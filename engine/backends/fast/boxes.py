@@ -1,6 +1,6 @@
 """The index for few columns: points sorted along a curve, in a tree of bounding boxes.
 
-The rows are cut into slabs that fit a core's cache, and each is sorted alone. BLOCK neighbours
+The rows are cut into a few slabs, and each is sorted alone. BLOCK neighbours
 make a leaf, and LANES nodes make a family, whose boxes are tested at once. A tree has three
 levels. Its families are numbered as in a heap: node n has the children of family n + 1.
 """
@@ -22,9 +22,11 @@ from engine.backends.fast.vectors import (
     LANES,
     convert,
     greatest,
+    item,
     lane_numbers,
     least,
     load,
+    prefetch,
     repeat,
     store,
     total,
@@ -35,7 +37,6 @@ BLOCK = 64
 FIRST_LEAF = LANES + LANES**2
 LEAVES = LANES**3
 NODES = FIRST_LEAF + LEAVES
-SLAB_ROWS = 1 << 17
 SMALLEST_SLAB = 1 << 14
 
 # What is kept of each node, for each column. MEAN is rounded; the next two are measured from it.
@@ -52,19 +53,19 @@ class Slab(NamedTuple):
 class Boxes:
     def __init__(self, table: Table) -> None:
         count, width = table.count, table.width
-        slabs = 2 * math.ceil(count / SLAB_ROWS / 2) if count >= 2 * SMALLEST_SLAB else 1
+        # Larger slabs have fewer borders, and more of them can be shared among more cores.
+        slabs = 2 * math.ceil(math.sqrt(count) / 600) if count >= 2 * SMALLEST_SLAB else 1
         self.slab_rows = math.ceil(count / slabs / BLOCK) * BLOCK
         self.count, self.width = count, width
-        self.block_count = math.ceil(count / BLOCK)
 
         depth = max(1, min(self.slab_rows.bit_length() - 1, 16) // width)
         curve = hilbert_order(width, depth)
         corner, cell_size = _grid(table, 1 << depth)
         # Whole arrays, since the system hands out large ones in large pages, which is far quicker.
-        self.blocks = blocks = aligned((self.block_count, width, BLOCK), np.float64)
+        self.blocks = blocks = aligned((math.ceil(count / BLOCK), width, BLOCK), np.float64)
         order = np.empty(count, np.uint32)
         trees = math.ceil(self.slab_rows / BLOCK / LEAVES)
-        nodes = np.empty((slabs, trees, width, FACTS, NODES))
+        nodes = aligned((slabs, trees, width, FACTS, NODES), np.float64)
         sort, summarise = _kernels(width)
 
         def build(start: int, stop: int) -> Slab:
@@ -129,7 +130,9 @@ def _kernels(width: int) -> tuple[Callable[..., None], ...]:
                 block = tree * LEAVES + leaf
                 size = max(0, min(BLOCK, len(rows) - block * BLOCK))
                 for lane in range(BLOCK if size else 0):
-                    row = order[np.uint64(block * BLOCK + min(lane, size - 1))]
+                    later = item(order, min((block + 1) * BLOCK + lane, len(order) - 1))
+                    prefetch(rows, later * width)
+                    row = item(order, block * BLOCK + min(lane, size - 1))
                     for column in range(width):
                         blocks[block, column, lane] = rows[row, column]
                 for column in range(width):

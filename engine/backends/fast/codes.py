@@ -22,7 +22,7 @@ import numpy as np
 from engine.backends.fast.jit import inline, lean_kernel
 from engine.backends.fast.table import Table
 from engine.backends.fast.threads import in_chunks
-from engine.backends.fast.tiles import Array, aligned, fill_tile, new_tile, prefetch_ahead
+from engine.backends.fast.tiles import Array, aligned, prefetch_ahead, read_square
 from engine.backends.fast.vectors import (
     LANES,
     REGISTER_BYTES,
@@ -43,6 +43,7 @@ from engine.metrics import absolute, square
 from engine.rows import LARGEST_VALUE
 
 BLOCK = REGISTER_BYTES // 2  # two registers of 32-bit lanes
+SHEET = max(LANES, BLOCK // 2)  # rows that are encoded together, and lanes in a block of magnets
 GROUP = 4  # magnets whose overlaps are kept in registers
 LONGEST = 32_000
 # Lengths, relative to the data's spread, whose products float32 holds with room to spare.
@@ -85,7 +86,11 @@ class Frame:
             self._gains = LONGEST * weight / (3 * spread) / weights[:width]
             self.unit, underflow = 2 * (3 * spread) / (LONGEST * weight), 0.0
         self.weights = weights.view(np.int32)
+        # Whether a row that the codes can hold is sure to be usable.
+        reach = float(abs(self.origin).max()) + 2 * LONGEST_ROW / float(self._gains.min())
+        self._holding_is_checking = reach <= LARGEST_VALUE
         self._most_moved = math.sqrt(width) if self.is_dot else int(weights.sum())
+        self._blur = LONGEST * 2.0**-21 if self.is_dot else self._most_moved / 256
         # The textbook's own rounding grows with a point's squared length.
         rounding = LONGEST**2 * (width + 4) * 2.0**-50 if self.is_dot else 0.0
         can_screen = term in (square, absolute) and width <= 30_000
@@ -99,22 +104,26 @@ class Frame:
             np.empty(blocks * lanes, np.float32),
         )
 
-    def encode(self, rows: Array, coded: Coded, tile: Array, are_magnets: bool = True) -> float:
-        """Write the rows' codes. Returns the most that rounding moved a row, in the metric.
+    def new_sheet(self) -> Array:
+        """Room for one thread to encode in."""
+        return aligned((2 * self.pairs, SHEET), np.float32, np.zeros)
 
-        It is infinite if any value is unusable.
-        """
-        return self._encode(rows, self.origin, self._gains, self.weights, tile, *coded, are_magnets)
+    def encode_magnets(self, magnets: Array, coded: Coded, sheet: Array) -> float:
+        """Write the codes. Returns the most that rounding moved a row, in the metric."""
+        return self._encode(magnets, self.origin, self._gains, self.weights, sheet, *coded, True)[0]
 
     def encode_points(self, rows: Array, coded: Coded) -> float:
-        moved = self.encode(rows, coded, new_tile(rows.shape[1]), are_magnets=False)
-        if moved == math.inf:
-            self._table.reject()
+        """The same for points, which are checked too."""
+        frame = self.origin, self._gains, self.weights, self.new_sheet()
+        moved, are_held = self._encode(rows, *frame, *coded, False)
+        if not (are_held and self._holding_is_checking):
+            self._table.check_part(rows)
         return moved
 
     def error(self, points_moved: float, magnets_moved: float) -> int:
         """The most that an overlap can be off by, with room for float32's own rounding."""
-        moved = points_moved + min(magnets_moved, self._most_moved)
+        # The codes were worked out in float32, which moved each value a little more.
+        moved = (points_moved + min(magnets_moved, self._most_moved)) * 1.002 + self._blur
         if self.is_dot:
             return math.ceil(LONGEST * moved + moved * moved / 4) + 1024
         return math.ceil(moved / 2 + self._most_moved / 64) + 2
@@ -132,73 +141,90 @@ class Frame:
 
 
 @cache
-def _encode_kernel(is_dot: bool) -> Callable[..., float]:
+def _encode_kernel(is_dot: bool) -> Callable[..., tuple[float, bool]]:
     @lean_kernel
     def encode(
         rows: Array,
         origin: Array,
         gains: Array,
         weights: Array,
-        tile: Array,
+        sheet: Array,
         codes: Array,
         scales: Array,
         offsets: Array,
         are_magnets: bool,
-    ) -> float:
+    ) -> tuple[float, bool]:
+        """Returns the most that rounding moved a row, and whether the codes hold every row."""
         blocks, pairs, lanes = codes.shape
-        width, is_usable, most_moved = rows.shape[1], True, repeat(0.0, LANES)
-        for block in range(blocks):
-            for lane in range(0, lanes, LANES):
-                first = block * lanes + lane
-                fill_tile(rows, first, tile, width)
-                size = repeat(0.0, LANES)
-                fits = size == 0
-                for column in range(width):
-                    prefetch_ahead(rows, first, column, width)
-                    values = load(tile, column * LANES, LANES)
-                    fits &= abs(values) <= LARGEST_VALUE
-                    values = (values - origin[column]) * gains[column]
-                    store(tile, column * LANES, values)
-                    size = multiply_add(values, values, size) if is_dot else max(size, abs(values))
-                is_usable &= bits(fits) == (1 << LANES) - 1
-
+        are_held, most_moved = True, repeat(np.float32(0), SHEET)
+        for sheet_row in range(0, blocks * lanes, SHEET):
+            for lane in range(0, SHEET, LANES):
+                first = sheet_row + lane
+                size, offset = _centre(is_dot, rows, first, origin, gains, weights, sheet, lane)
                 if is_dot:
-                    length = max(math.sqrt(size), SHORTEST_ROW)
-                    is_held = fits & (length < LONGEST_ROW)
-                    scale, offset = length * (1 / LONGEST), size * 0.5
-                    stretch = where(is_held, LONGEST / length, 0)
+                    is_held = size < LONGEST_ROW**2
+                    scale = max(math.sqrt(size), SHORTEST_ROW) * (1 / LONGEST)
                 else:  # a magnet past the range is as much farther from every point within it
-                    is_held = size <= (math.inf if are_magnets else LONGEST)
-                    scale, offset = repeat(1.0, LANES), repeat(0.0, LANES)
-                    stretch = scale
-                    for column in range(width):
-                        values = load(tile, column * LANES, LANES)
-                        clipped = _clipped(values)
-                        weight = weights[column // 2] >> 16 * (column % 2) & 0xFFFF
-                        offset += (round(clipped) + abs(values - clipped)) * (0.5 * weight)
+                    is_held = (size <= (math.inf if are_magnets else LONGEST)) & (offset == offset)
+                    scale = repeat(1.0, LANES)
+                are_held &= bits(is_held) == (1 << LANES) - 1
                 store(scales, first, where(is_held, scale, math.inf))
                 store(offsets, first, min(offset, LARGEST_OFFSET))
 
-                moved = repeat(0.0, LANES)
-                for pair in range(pairs):
-                    low = _clipped(load(tile, 2 * pair * LANES, LANES) * stretch)
-                    high = _clipped(load(tile, (2 * pair + 1) * LANES, LANES) * stretch)
-                    low_code, high_code = round(low), round(high)
-                    low, high = low - low_code, high - high_code
-                    if is_dot:
-                        moved += multiply_add(low, low, high * high)
-                    else:
-                        both = weights[pair]
-                        moved += abs(low) * (both & 0xFFFF) + abs(high) * (both >> 16)
-                    packed = convert(low_code, np.int32) & 0xFFFF
-                    packed |= convert(high_code, np.int32) * 0x10000
-                    store(codes, (block * pairs + pair) * lanes + lane, packed)
-                most_moved = max(most_moved, moved)
-        if not is_usable:
-            return math.inf
-        return float(greatest(math.sqrt(most_moved) if is_dot else most_moved))
+            stretch, moved = 1 / load(scales, sheet_row, SHEET), repeat(np.float32(0), SHEET)
+            at = sheet_row // lanes * pairs * lanes + sheet_row % lanes
+            for pair in range(pairs):
+                low = _clipped(load(sheet, 2 * pair * SHEET, SHEET) * stretch)
+                high = _clipped(load(sheet, (2 * pair + 1) * SHEET, SHEET) * stretch)
+                low_code, high_code = round(low), round(high)
+                low, high = low - low_code, high - high_code
+                if is_dot:
+                    moved += multiply_add(low, low, high * high)
+                else:
+                    both = item(weights, pair)
+                    moved += abs(low) * (both & 0xFFFF) + abs(high) * (both >> 16)
+                packed = convert(low_code, np.int32) & 0xFFFF
+                store(codes, at + pair * lanes, packed | convert(high_code, np.int32) * 0x10000)
+            most_moved = max(most_moved, moved)
+        return float(greatest(math.sqrt(most_moved) if is_dot else most_moved)), are_held
 
     return encode
+
+
+@inline
+def _centre(
+    is_dot: bool,
+    rows: Array,
+    first: int,
+    origin: Array,
+    gains: Array,
+    weights: Array,
+    sheet: Array,
+    lane: int,
+) -> tuple[Any, Any]:
+    """Write LANES rows to the sheet in the frame's units. Returns their sizes and offsets.
+
+    A size is the squared length, or for Manhattan the largest value.
+    """
+    width = rows.shape[1]
+    size = offset = repeat(0.0, LANES)
+    for start in range(0, width, LANES):
+        square, part = read_square(rows, first, start), repeat(0.0, LANES)
+        for step in range(LANES):
+            column = start + step
+            if column < width:
+                prefetch_ahead(rows, first, column, width)
+                values = (square[step] - item(origin, column)) * item(gains, column)
+                store(sheet, column * SHEET + lane, values)
+                if is_dot:
+                    part = multiply_add(values, values, part)
+                else:
+                    weight = item(weights, column >> 1) >> 16 * (column & 1) & 0xFFFF
+                    coded = convert(convert(_clipped(values), np.float32), np.float64)
+                    part += (round(coded) + abs(values - _clipped(values))) * weight
+                    size = max(size, abs(values))
+        offset += part
+    return offset if is_dot else size, offset * 0.5
 
 
 @inline
@@ -208,21 +234,39 @@ def _clipped(values: Any) -> Any:
 
 @inline
 def overlaps(
-    overlap: Any, codes: Array, first: int, magnets: Array, magnet: int, weights: Array, error: int
+    overlap: Any,
+    codes: Array,
+    first: int,
+    magnets: Array,
+    magnet: int,
+    weights: Array,
+    error: int,
+    stride: int,
 ) -> tuple[Any, Any, Any, Any]:
-    """Of the block of points from `first` with GROUP magnets, each plus the error."""
+    """Of the block of points from `first` with GROUP magnets, each plus the error.
+
+    Each group asks for its share of a later block, so that memory is never idle.
+    """
     pairs = codes.shape[1]
     a = b = c = d = repeat(np.int32(error), BLOCK)
-    at = magnet // LANES * pairs * LANES + magnet % LANES
+    at = magnet // SHEET * pairs * SHEET + magnet % SHEET
+    later = (first + BLOCK + magnet // GROUP * stride) * pairs + 1024
     for pair in range(pairs):
-        prefetch(codes, (first * pairs + pair * BLOCK) + 1024)
+        prefetch(codes, later + pair * stride)
+        prefetch(codes, later + pair * stride + stride // 2)
         points, weight = load(codes, first * pairs + pair * BLOCK, BLOCK), item(weights, pair)
         a += overlap(points, item(magnets, at), weight)
         b += overlap(points, item(magnets, at + 1), weight)
         c += overlap(points, item(magnets, at + 2), weight)
         d += overlap(points, item(magnets, at + 3), weight)
-        at += LANES
+        at += SHEET
     return a, b, c, d
+
+
+@inline
+def stride_for(k: int) -> int:
+    """A group's share of a block's lanes."""
+    return -(-BLOCK // -(-k // GROUP))
 
 
 @inline

@@ -2,15 +2,17 @@
 
 from collections.abc import Callable, Sequence
 from functools import cache
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from engine.backends.fast.jit import lean_kernel
-from engine.backends.fast.threads import in_chunks
+from engine.backends.fast.threads import Pace
 from engine.backends.fast.tiles import (
     Array,
     fill_tile,
+    fixed_width,
     new_tile,
     tile_separations,
 )
@@ -20,18 +22,22 @@ from engine.metrics import Objective
 
 # Costs are totalled by stretches of rows, so that a draw need read only one stretch.
 STRETCH = 256
-CHUNK_VALUES = 1 << 17
+CHUNK_VALUES = 1 << 18
 
 
 class Coverage:
     def __init__(self, rows: Array, objective: Objective) -> None:
         self._rows = rows
-        self._objective = objective
+        term, fixed = objective.metric.term, fixed_width(rows.shape[1])
+        self._cover = _cover_kernel(term, objective.cost, fixed)
         self._draw, self._costs = _cost_kernels(objective.cost)
         stretches = -(-len(rows) // STRETCH)
         self._separations = np.full(stretches * STRETCH, np.inf)
         self._separations[len(rows) :] = 0  # spare lanes cost nothing
         self._totals = np.zeros(stretches)
+        chunks = 2 * round(rows.size / CHUNK_VALUES / 2 + 0.4) or 1
+        self._chunks = list(pairwise(stretches * n // chunks for n in range(chunks + 1)))
+        self._paces = Pace(), Pace()  # of trying candidates, and of adding one
 
     def add(self, magnet: Point) -> None:
         self._totals = self._totals_with([magnet], keep=True)[0]
@@ -60,18 +66,17 @@ class Coverage:
         rows, magnets = self._rows, np.array(candidates, dtype=np.float64)
         totals = np.empty((len(magnets), len(self._totals)))
 
-        kernel = _cover_kernel(self._objective.metric.term, self._objective.cost, rows.shape[1])
+        def cover(chunk: int) -> None:
+            start, stop = self._chunks[chunk]
+            tile, sums = new_tile(len(magnets)), new_tile(len(magnets))
+            self._cover(rows, magnets, start, stop, keep, self._separations, totals, tile, sums)
 
-        def cover(start: int, stop: int) -> None:
-            tile, sums = new_tile(rows.shape[1]), new_tile(len(magnets))
-            kernel(rows, magnets, start, stop, keep, self._separations, totals, tile, sums)
-
-        in_chunks(cover, len(self._totals), max(1, CHUNK_VALUES // (STRETCH * rows.shape[1])))
+        self._paces[keep].each(cover, len(self._chunks))
         return totals
 
 
 @cache
-def _cover_kernel(term: Any, cost: Any, width: int) -> Callable[..., None]:
+def _cover_kernel(term: Any, cost: Any, fixed: int) -> Callable[..., None]:
     @lean_kernel
     def cover(
         rows: Array,
@@ -89,10 +94,10 @@ def _cover_kernel(term: Any, cost: Any, width: int) -> Callable[..., None]:
             for magnet in range(len(magnets)):
                 store(sums, magnet * LANES, repeat(0.0, LANES))
             for first in range(stretch * STRETCH, (stretch + 1) * STRETCH, LANES):
-                fill_tile(rows, first, tile, width)
+                fill_tile(term, rows, first, magnets, tile, fixed)
                 so_far = load(separations, first, LANES)
                 for magnet in range(len(magnets)):
-                    new = min(so_far, tile_separations(term, tile, magnets, magnet, width))
+                    new = min(so_far, tile_separations(term, tile, magnets, magnet, fixed))
                     store(sums, magnet * LANES, load(sums, magnet * LANES, LANES) + cost(new))
                     if keep:
                         store(separations, first, new)

@@ -1,6 +1,5 @@
 """Coverage for many columns: the codes show which few points a new magnet could take."""
 
-import math
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any
@@ -11,16 +10,17 @@ from engine.backends.fast.codes import (
     BLOCK,
     GROUP,
     LARGEST_OFFSET,
+    SHEET,
     Codes,
     overlaps,
     score,
     shortfall,
+    stride_for,
 )
 from engine.backends.fast.coverage import STRETCH, Coverage
 from engine.backends.fast.jit import inline, lean_kernel
 from engine.backends.fast.table import read_only
-from engine.backends.fast.threads import in_chunks
-from engine.backends.fast.tiles import Array, fill_tile, new_tile, prefetch_row, tile_separations
+from engine.backends.fast.tiles import Array, add_square, read_square
 from engine.backends.fast.vectors import (
     LANES,
     as_mask,
@@ -29,6 +29,7 @@ from engine.backends.fast.vectors import (
     item,
     load,
     lowest_bit,
+    prefetch,
     repeat,
     store,
     total,
@@ -37,35 +38,37 @@ from engine.backends.fast.vectors import (
 from engine.magnets import Point
 from engine.metrics import Objective
 
-CHUNK_VALUES = 1 << 19
+AHEAD = 3 * LANES  # rows asked for before they are measured
+SPARE = AHEAD + LANES
 SURELY_MORE = 1 + 1e-9  # beyond the rounding of a total, and what the starts count as equal
 
 
 class ScreenedCoverage(Coverage):
     def __init__(self, codes: Codes, objective: Objective) -> None:
         super().__init__(codes.rows, objective)
-        self._codes = codes
+        self._codes, self._sheet = codes, codes.frame.new_sheet()
         term, overlap = objective.metric.term, codes.frame.overlap
         self._estimate, self._measure = _kernels(term, objective.cost, overlap)
-        chunks = 2 * math.ceil(codes.rows.size / CHUNK_VALUES / 2)
-        self._chunk = math.ceil(len(self._totals) / chunks)
+        self._magnets = codes.frame.empty(1, SHEET)
         # For each candidate, a bit for each point that it may take. More magnets only clear bits.
         self._reaches: dict[Point, Array] = {}
 
     def shortlist(self, candidates: Sequence[Point]) -> list[Point]:
         _, frame, coded, moved = self._codes
         positions = read_only(np.array(candidates, dtype=np.float64))
-        magnets = frame.empty(len(positions), LANES)
-        error = frame.error(moved, frame.encode(positions, magnets, new_tile(positions.shape[1])))
+        if len(positions) > len(self._magnets.scales):
+            self._magnets = frame.empty(len(positions), SHEET)
+        magnets = self._magnets
+        error = frame.error(moved, frame.encode_magnets(positions, magnets, self._sheet))
         reaches = np.zeros((len(positions), len(self._separations) // BLOCK), np.uint32)
         shared = *coded, *magnets, frame.weights, error, frame.slack, frame.unit, self._separations
 
-        def estimate(start: int, stop: int) -> Array:
-            bounds = np.zeros((2, len(positions)))
+        def estimate(chunk: int) -> Array:
+            bounds, (start, stop) = np.zeros((2, len(positions))), self._chunks[chunk]
             self._estimate(*shared, reaches, bounds, start * STRETCH, stop * STRETCH)
             return bounds
 
-        parts = in_chunks(estimate, len(self._totals), self._chunk)
+        parts = self._paces[False].each(estimate, len(self._chunks))
         lows, highs = sum(parts[1:], parts[0]).tolist()
         self._reaches = dict(zip(map(tuple, candidates), reaches, strict=True))
         enough = min(highs) * SURELY_MORE
@@ -81,13 +84,14 @@ class ScreenedCoverage(Coverage):
         rows, magnet = self._rows, np.array([candidate], dtype=np.float64)
         totals = np.empty(len(self._totals))
 
-        def measure(start: int, stop: int) -> None:
-            scratch = new_tile(rows.shape[1]), np.zeros(STRETCH + LANES, np.int64)
+        def measure(chunk: int) -> None:
+            start, stop = self._chunks[chunk]
+            scratch = np.empty(LANES), np.empty((stop - start) * STRETCH + SPARE, np.int64)
             self._measure(
                 rows, magnet, reach, start, stop, keep, self._separations, totals, *scratch
             )
 
-        in_chunks(measure, len(totals), self._chunk)
+        self._paces[True].each(measure, len(self._chunks))
         return totals
 
 
@@ -116,11 +120,12 @@ def _kernels(term: Any, cost: Any, overlap: Any) -> tuple[Callable[..., None], .
         A score plus the point's offset is the separation in the codes' units, give or take the
         shortfall. Where the codes know nothing this is NaN, which gives the widest bounds.
         """
+        stride = stride_for(len(reaches))
         for first in range(start, min(stop, len(scales)), BLOCK):
             scale, offset = load(scales, first, BLOCK), load(offsets, first, BLOCK)
             so_far = load(separations, first, BLOCK)
             for group in range(0, len(reaches), GROUP):
-                four = overlaps(overlap, codes, first, magnet_codes, group, weights, error)
+                four = overlaps(overlap, codes, first, magnet_codes, group, weights, error, stride)
                 for magnet in range(group, min(group + GROUP, len(reaches))):
                     own_scale, own_offset = magnet_scales[magnet], magnet_offsets[magnet]
                     least = score(four[magnet - group], scale, own_scale, own_offset)
@@ -142,32 +147,41 @@ def _kernels(term: Any, cost: Any, overlap: Any) -> tuple[Callable[..., None], .
         keep: bool,
         separations: Array,
         totals: Array,
-        tile: Array,
+        found: Array,
         wanted: Array,
     ) -> None:
         """Each stretch's cost with the magnet, measuring only the points within its reach."""
-        width = rows.shape[1]
+        count = 0
         for stretch in range(start, stop):
-            count = 0
+            totals[stretch] = _cost_outside(cost, separations, reach, stretch)
             for first in range(stretch * STRETCH, (stretch + 1) * STRETCH, BLOCK):
                 lanes = np.int64(item(reach, first // BLOCK))
                 while lanes:
                     wanted[np.uint64(count)] = first + lowest_bit(lanes)
                     count, lanes = count + 1, lanes & lanes - 1
-            lowered = 0.0
-            for place in range(0, count, LANES):
-                for later in range(place + LANES, min(place + 2 * LANES, count)):
-                    prefetch_row(rows, item(wanted, later))
-                fill_tile(rows, load(wanted, place, LANES), tile, width)
-                store(tile, width * LANES, tile_separations(term, tile, magnet, 0, width))
-                for lane in range(min(LANES, count - place)):
-                    row = np.uint64(item(wanted, place + lane))
-                    new = min(item(tile, width * LANES + lane), separations[row])
-                    lowered += cost(new)
-                    separations[row] = new if keep else separations[row]
-            totals[stretch] = lowered + _cost_outside(cost, separations, reach, stretch)
+        store(wanted, count, repeat(0, SPARE))
+        for place in range(0, count, LANES):
+            store(found, 0, _separations(term, rows, wanted, place, magnet))
+            for lane in range(min(LANES, count - place)):
+                row = np.uint64(item(wanted, place + lane))
+                new = min(item(found, lane), separations[row])
+                totals[row // np.uint64(STRETCH)] += cost(new)
+                if keep:
+                    separations[row] = new
 
     return estimate, measure
+
+
+@inline
+def _separations(term: Any, rows: Array, wanted: Array, place: int, magnet: Array) -> Any:
+    """Of LANES wanted rows from the magnet, each in the textbook's order."""
+    width, separations = rows.shape[1], repeat(0.0, LANES)
+    for start in range(0, width, LANES):
+        square = read_square(rows, load(wanted, place, LANES), start)
+        for step in range(LANES):
+            prefetch(rows, item(wanted, place + AHEAD + step) * width + start)
+        separations = add_square(term, separations, square, magnet, 0, start)
+    return separations
 
 
 @inline

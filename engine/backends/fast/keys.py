@@ -12,19 +12,21 @@ import numpy as np
 from engine.backends.fast.jit import lean_kernel
 from engine.backends.fast.table import CHUNK_VALUES, Table, read_only
 from engine.backends.fast.threads import in_chunks
-from engine.backends.fast.tiles import Array, aligned
+from engine.backends.fast.tiles import AHEAD, Array, aligned
 from engine.backends.fast.vectors import (
     LANES,
     convert,
     first_half,
     load,
     load_some,
+    prefetch,
     repeat,
     store,
     where,
 )
 
 TOP_RUNG = 16_382
+LEAST_KEY = -2 * TOP_RUNG - 1
 NO_KEY = 32_767  # above every key
 STRIP = 32
 
@@ -50,29 +52,33 @@ class Keys:
         self.steps = np.ldexp(1.0, np.frexp(np.maximum(spreads, 1e-280) * 1.5 / TOP_RUNG)[1])
 
         length = self.strips * self.lanes
-        ladders = np.ones((2, length + LANES))
+        ladders = np.ones((3, length + LANES))
         each = self.lanes // self.period
-        ladders[:, : width * each] = np.repeat([self.origin, self.steps], each, axis=1)
-        self.keys = aligned((units, length), np.int16)
+        ladders[:, : width * each] = np.repeat([self.origin, self.steps, 1 / self.steps], each, 1)
+        self.keys = aligned((self.strips, units, self.lanes), np.int16)
 
         def write(start: int, stop: int) -> None:
-            _write_keys(self.values[start:stop], ladders[0], ladders[1], self.keys[start:stop])
+            _write_keys(self.values, ladders, start, stop, self.keys)
 
         in_chunks(write, units, math.ceil(CHUNK_VALUES / length))
 
 
 @lean_kernel
-def _write_keys(values: Array, origin: Array, steps: Array, keys: Array) -> None:
-    size, length = values.shape[1], keys.shape[1]
-    for unit in range(len(values)):
-        for at in range(0, length, LANES):
-            value = load_some(values, unit * size + at, size - at)
-            base, step = load(origin, at, LANES), load(steps, at, LANES)
-            rung = round(min(max((value - base) / step, -TOP_RUNG), TOP_RUNG))
-            height = base + rung * step
-            side = where(value > height, 1, where(value < height, -1, repeat(0.0, LANES)))
-            key = convert(2 * rung + side, np.int32)
-            if length >= LANES:
-                store(keys, unit * length + at, key)
-            else:
-                store(keys, unit * length, first_half(key))
+def _write_keys(values: Array, ladders: Array, start: int, stop: int, keys: Array) -> None:
+    size, (strips, units, lanes) = values.shape[1], keys.shape
+    for unit in range(start, stop):
+        for strip in range(strips):
+            for lane in range(0, lanes, LANES):
+                at = strip * lanes + lane
+                prefetch(values, unit * size + at + AHEAD)
+                value = load_some(values, unit * size + at, size - at)
+                base, step = load(ladders[0], at, LANES), load(ladders[1], at, LANES)
+                rung = (value - base) * load(ladders[2], at, LANES)
+                rung = round(min(max(rung, -TOP_RUNG), TOP_RUNG))
+                height = base + rung * step
+                side = where(value > height, 1, where(value < height, -1, repeat(0.0, LANES)))
+                key = convert(2 * rung + side, np.int32)
+                if lanes >= LANES:
+                    store(keys, (strip * units + unit) * lanes + lane, key)
+                else:
+                    store(keys, unit * lanes, first_half(key))

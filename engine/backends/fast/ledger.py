@@ -11,8 +11,17 @@ import numpy as np
 
 from engine.backends.fast.jit import inline, lean_kernel
 from engine.backends.fast.moments import squares_about
-from engine.backends.fast.tiles import Array, aligned, row_separation
-from engine.backends.fast.vectors import LANES, load, load_some, multiply_add, repeat, store, total
+from engine.backends.fast.tiles import AHEAD, Array, aligned, row_separation
+from engine.backends.fast.vectors import (
+    LANES,
+    load,
+    load_some,
+    multiply_add,
+    prefetch,
+    repeat,
+    store,
+    total,
+)
 from engine.metrics import square
 
 # Beyond this ratio of traffic to scatter, a cost would have fewer than about twelve digits.
@@ -48,12 +57,18 @@ class Ledger:
 
 
 @inline
-def enter(rows: Array, row: int, anchors: Array, magnet: int, entries: Array, page: int) -> None:
-    """Add a point to a magnet's entry. `page` counts through the chunks' ARRIVED and LEFT."""
+def enter(
+    rows: Array, row: int, anchors: Array, magnet: int, entries: Array, page: int, ahead: int
+) -> None:
+    """Add a point to a magnet's entry, and ask for the values that lie `ahead`.
+
+    `page` counts through the chunks' ARRIVED and LEFT.
+    """
     width, (k, padded) = rows.shape[1], anchors.shape
     entry = (page * k + magnet) * (padded + EXTRAS)
     squares = load(entries, entry + padded + SQUARES, LANES)
     for column in range(0, padded, LANES):
+        prefetch(rows, row * width + column + ahead)
         values = load_some(rows, row * width + column, width - column)
         gaps = values - load(anchors, magnet * padded + column, LANES)
         store(entries, entry + column, load(entries, entry + column, LANES) + gaps)
@@ -133,4 +148,4 @@ def _reopen(
                     anchors[magnet, column] = rows[row, column]
     for row in range(len(rows)):
         if worn[labels[row]]:
-            enter(rows, row, anchors, labels[row], entries, ARRIVED)
+            enter(rows, row, anchors, labels[row], entries, ARRIVED, AHEAD)

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.backends.fast.jit import inline, lean_kernel
-from engine.backends.fast.keys import NO_KEY, STRIP, Keys
+from engine.backends.fast.keys import LEAST_KEY, NO_KEY, STRIP, Keys
 from engine.backends.fast.threads import in_chunks
 from engine.backends.fast.tiles import Array, aligned
 from engine.backends.fast.vectors import (
@@ -29,7 +29,10 @@ from engine.backends.fast.vectors import (
 CHUNK_VALUES = 1 << 17
 RUN = 32_000  # vectors that a 16-bit lane can count
 ROOM = 4096  # for values that share a middle key; more is made if it is needed
-LOWER, UPPER, BELOW, SHARING, FILLED = range(5)
+FEW = 4  # values that are quicker to read than to tell apart by counting
+FIRST_STEP = 64  # in keys, either way from the magnet
+LOW, HIGH, NEXT, BELOW, WANTED, FILLED = range(6)
+NOTE = 2 * STRIP
 
 
 class Groups(NamedTuple):
@@ -41,6 +44,7 @@ class Groups(NamedTuple):
 
 
 def write_medians(keys: Keys, groups: Groups, sizes: Array, medians: Array) -> None:
+    """`medians` holds the magnets at first: the search begins there, and an empty one stays."""
     find = _median_kernel(keys.lanes, keys.period, max(keys.lanes, STRIP))
     tasks = len(sizes) * keys.strips
     longest = int(np.diff(groups.starts).max())
@@ -48,9 +52,9 @@ def write_medians(keys: Keys, groups: Groups, sizes: Array, medians: Array) -> N
 
     def task(start: int, stop: int) -> None:
         stack = aligned((longest * keys.lanes + 2 * STRIP,), np.int16)
-        notes, room = np.empty((5, 2 * STRIP), np.int32), ROOM
+        notes, room = np.zeros((6, NOTE), np.int32), ROOM
         while room:
-            scratch = stack, notes, np.empty(2 * STRIP), np.empty(room)
+            scratch = stack, notes, np.empty(NOTE), np.empty(room)
             start, room = find(*data, *groups, sizes, medians, start, stop, *scratch)
 
     in_chunks(task, tasks, math.ceil(tasks / min(16, 2 + keys.keys.size // CHUNK_VALUES // 2 * 2)))
@@ -58,6 +62,8 @@ def write_medians(keys: Keys, groups: Groups, sizes: Array, medians: Array) -> N
 
 @cache
 def _median_kernel(lanes: int, period: int, span: int) -> Callable[..., tuple[int, int]]:
+    bracket = _bracketing(period, span)
+
     @lean_kernel
     def find_medians(
         values: Array,
@@ -78,86 +84,125 @@ def _median_kernel(lanes: int, period: int, span: int) -> Callable[..., tuple[in
     ) -> tuple[int, int]:
         """Each task is one strip of one cluster. Returns where it stopped and any room it lacks.
 
-        Keys never contradict the order of the values. So the value of a rank is among those with
-        that rank's key, and the next value is there too or is the least with the next key.
+        Keys never contradict the order of the values. So the value of a rank is among those in
+        the bracket of keys that holds the rank, and the next value is there too or is the least
+        with the next key.
         """
-        width, length = medians.shape[1], keys.shape[1]
+        k, width = medians.shape
         for task in range(start, stop):
-            magnet, strip = divmod(task, length // lanes)
+            strip, magnet = divmod(task, k)
             own, size = units[starts[magnet] : starts[magnet + 1]], sizes[magnet]
             if not size:
                 continue
+            first_key = strip * keys.shape[1] * lanes
             for place in range(len(own)):
-                prefetch(keys, item(own, min(place + 16, len(own) - 1)) * length + strip * lanes)
-                unit = item(own, place)
-                strip_keys = load(keys, unit * length + strip * lanes, lanes)
+                prefetch(keys, first_key + item(own, min(place + 32, len(own) - 1)) * lanes)
+                strip_keys = load(keys, first_key + item(own, place) * lanes, lanes)
                 if period == 1:
-                    is_own = load(labels, unit * lanes, lanes) == magnet
+                    is_own = load(labels, item(own, place) * lanes, lanes) == magnet
                     strip_keys = where(is_own, strip_keys, NO_KEY)
                 store(stack, place * lanes, strip_keys)
             end, rank = len(own) * lanes, (size - 1) // 2
             store(stack, end, repeat(np.int16(NO_KEY), span))
 
-            # The largest key with at most `rank` keys below it, two bits at a time.
-            lower = repeat(np.int16(-32768), span)
-            for shift in range(14, -1, -2):
-                step = 1 << shift
-                a, b, c = _count_below(
-                    stack, end, span, lower + step, lower + 2 * step, lower + 3 * step
-                )
-                rise = where(total_every(a, period) <= rank, step, lower * 0)
-                rise = where(total_every(b, period) <= rank, 2 * step, rise)
-                lower += where(total_every(c, period) <= rank, 3 * step, rise)
-            below, through, _ = _count_below(stack, end, span, lower, lower + 1, lower)
-            below, through = total_every(below, period), total_every(through, period)
-            upper = repeat(np.int16(NO_KEY), span)
-            for at in range(0, end if size % 2 == 0 else 0, span):
+            columns = min(period, width - strip * period)
+            for lane in range(span):
+                whole = strip * period + min(lane % period, columns - 1)
+                rungs = (medians[magnet, whole] - origin[whole]) / steps[whole]
+                notes[LOW, lane] = max(LEAST_KEY, min(2 * rungs, NO_KEY))
+            is_real = (lane_numbers(span) & period - 1) < columns
+            guess = load(notes, LOW * NOTE, span)
+            low, high, below, through = bracket(stack, end, guess, is_real, size)
+            following = repeat(np.int16(NO_KEY), span)
+            is_split = is_real & (through <= size // 2)
+            for at in range(0, end if bits(is_split) else 0, span):
                 some = load(stack, at, span)
-                upper = min(upper, where(some > lower, some, NO_KEY))
-            upper = where(through > size // 2, lower, least_every(upper, period))
-            store(notes, LOWER * 2 * STRIP, lower)
-            store(notes, UPPER * 2 * STRIP, upper)
-            store(notes, BELOW * 2 * STRIP, below)
-            store(notes, SHARING * 2 * STRIP, through - below)
+                following = min(following, where(some >= high, some, NO_KEY))
+            following = where(is_split, least_every(following, period), LEAST_KEY - 1)
+            is_read = is_real & ((low + 1 < high) | ((low & 1) == 1))  # an even key tells its value
+            store(notes, LOW * NOTE, low)
+            store(notes, HIGH * NOTE, high)
+            store(notes, NEXT * NOTE, following)
+            store(notes, BELOW * NOTE, below)
+            store(notes, WANTED * NOTE, where(is_read, through - below, 0))
 
-            columns, room = min(period, width - strip * period), 0
+            room = 0
             for column in range(columns):
                 notes[FILLED, column], next_values[column] = room, math.inf
-                room += notes[SHARING, column] * (notes[LOWER, column] & 1)
+                room += notes[WANTED, column]
             if room > len(pool):
                 return task, 2 * room
-            is_real = (lane_numbers(span) & period - 1) < columns
-            odd_lower = where(is_real & ((lower & 1) == 1), lower, -32768)
-            odd_upper = where(is_real & ((upper & 1) == 1), upper, -32768)
+            low, following = (
+                where(is_read, low, high),
+                where((following & 1) == 1, following, LEAST_KEY - 1),
+            )
             for at in range(0, end, span):
                 some = load(stack, at, span)
-                hits = bits((some == odd_lower) | (some == odd_upper))
+                hits = bits((some >= low) & (some < high) | (some == following))
                 while hits:
                     place, hits = at + lowest_bit(hits), hits & hits - 1
                     first = item(own, place // lanes) * values.shape[1] + strip * lanes
                     value, column = item(values, first + place % lanes), place % period
-                    if item(stack, place) == notes[LOWER, column]:
+                    if item(stack, place) < notes[HIGH, column]:
                         pool[notes[FILLED, column]] = value
                         notes[FILLED, column] += 1
                     else:
                         next_values[column] = min(next_values[column], value)
 
             for column in range(columns):
-                whole = strip * period + column
-                key, next_key = notes[LOWER, column], notes[UPPER, column]
-                low = high = origin[whole] + (key >> 1) * steps[whole]
-                if key & 1:
+                whole, next_key = strip * period + column, notes[NEXT, column]
+                lower = upper = origin[whole] + (notes[LOW, column] >> 1) * steps[whole]
+                if notes[WANTED, column]:
                     filled = notes[FILLED, column]
-                    shared = pool[filled - notes[SHARING, column] : filled]
-                    low, high = _select(shared, rank - notes[BELOW, column])
-                if next_key & 1 and next_key != key:
-                    high = next_values[column]
-                elif next_key != key:
-                    high = origin[whole] + (next_key >> 1) * steps[whole]
-                medians[magnet, whole] = low if size % 2 else (low + high) / 2
+                    read = pool[filled - notes[WANTED, column] : filled]
+                    lower, upper = _select(read, rank - notes[BELOW, column])
+                if next_key & 1:
+                    upper = next_values[column]
+                elif next_key >= LEAST_KEY:
+                    upper = origin[whole] + (next_key >> 1) * steps[whole]
+                medians[magnet, whole] = lower if size % 2 else (lower + upper) / 2
         return stop, 0
 
     return find_medians
+
+
+def _bracketing(period: int, span: int) -> Callable[..., Any]:
+    @inline
+    def bracket(
+        stack: Array, end: int, guess: Any, is_real: Any, size: int
+    ) -> tuple[Any, Any, Any, Any]:
+        """Two keys in each lane and how many lie below each, so that the middle rank lies between.
+
+        Three counts at a time gallop away from the guess, then cut the bracket in quarters, until
+        it holds one key or few values.
+        """
+        guess = convert(guess, np.float32)
+        low, high = guess * 0 + LEAST_KEY, guess * 0 + NO_KEY
+        below = convert(guess * 0, np.int32)
+        through, longest_step = below + size, float(FIRST_STEP)
+        while bits(is_real & (low + 1 < high) & (through - below > FEW)):
+            step = min(max(round((high - low) * 0.25), 1), longest_step)
+            middle = min(max(guess, low + 2 * step), high - 2 * step)
+            cuts = middle - step, middle, middle + step
+            counts = _count_below(stack, end, span, _key(cuts[0]), _key(cuts[1]), _key(cuts[2]))
+            for each in range(3):
+                cut, count = cuts[each], total_every(counts[each], period)
+                is_inside = (cut > low) & (cut < high)
+                rises, falls = (
+                    is_inside & (count <= (size - 1) // 2),
+                    is_inside & (count > (size - 1) // 2),
+                )
+                low, below = where(rises, cut, low), where(rises, count, below)
+                high, through = where(falls, cut, high), where(falls, count, through)
+            longest_step *= 8
+        return _key(low), _key(high), below, through
+
+    return bracket
+
+
+@inline
+def _key(number: Any) -> Any:
+    return convert(convert(number, np.int32), np.int16)
 
 
 @inline

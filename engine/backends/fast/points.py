@@ -18,7 +18,7 @@ from engine.backends.fast.tiles import NARROW, Array
 from engine.magnets import Magnets, Point
 from engine.metrics import Objective
 
-FEW_MAGNETS = 6  # measuring this many costs no more than making codes
+FEW_MAGNETS = 10  # measuring this many costs no more than making codes
 
 
 def load(data: Any, objective: Objective) -> "Points":
@@ -65,7 +65,7 @@ class NarrowPoints(_Points):
         self._keys = Once(lambda: Keys(table, boxes.get().blocks))
 
     def assignment(self) -> Assignment:
-        return PruningAssignment(self._table, self.objective, self._keys, self._boxes.get())
+        return PruningAssignment(self._table, self.objective, self._keys, self._boxes)
 
     def coverage(self) -> Coverage:
         return Coverage(self._table.whole(), self.objective)

@@ -37,15 +37,17 @@ from engine.backends.fast.vectors import (
     count_bits,
     lane_numbers,
     load,
+    prefetch,
     repeat,
     store,
     total,
     where,
 )
-from engine.metrics import Objective
+from engine.metrics import Objective, unchanged
 
 LEVELS = 3
 MIXED = -1
+CACHED_BLOCKS = 2048  # a slab of no more stays in a core's cache
 # Far more than the rounding of a few terms, and than what underflow can hide.
 MARGIN = 2.0**-46
 UNDERFLOW = 1e-300
@@ -62,17 +64,21 @@ class Books(NamedTuple):
 
 
 class PruningAssignment(Assignment):
-    def __init__(self, table: Table, objective: Objective, keys: Once[Keys], boxes: Boxes) -> None:
+    def __init__(
+        self, table: Table, objective: Objective, keys: Once[Keys], boxes: Once[Boxes]
+    ) -> None:
         super().__init__(table, objective, keys)
-        self._boxes = boxes
-        self._walk = _walk_kernel(
-            objective.metric.term, objective.cost, is_quadratic(objective), boxes.width
-        )
-        self._labels = np.empty(boxes.block_count * BLOCK, np.int32)
-        self._owners = np.full(boxes.block_count, MIXED, np.int32)
+        self._index = boxes
+        self._is_quadratic = quadratic = is_quadratic(objective)
+        cost = unchanged if quadratic else objective.cost
+        self._walk = _walk_kernel(objective.metric.term, cost, quadratic, table.width)
+        blocks = math.ceil(table.count / BLOCK)
+        self._labels = np.empty(blocks * BLOCK, np.int32)
+        self._owners = np.full(blocks, MIXED, np.int32)
         self._pace = Pace()
 
     def _prepare(self, k: int) -> None:
+        self._boxes = self._index.get()  # not before now, when the start has let go of its memory
         slabs, rows = len(self._boxes.slabs), self._boxes.slab_rows
         # Spare room keeps each thread's notes out of reach of another core's prefetching.
         self._totals = np.empty((slabs, k + 256, self._boxes.width + 1))
@@ -92,7 +98,8 @@ class PruningAssignment(Assignment):
         results = self._pace.each(lambda n: walk(positions, *slabs[n], *books[n]), len(slabs))
         _merge(self._totals, self.sums, self.sizes)
         costs, changes = zip(*results, strict=True)
-        return math.fsum(costs), sum(changes)
+        cost = math.fsum(costs)
+        return self._objective.cost(cost) if self._is_quadratic else cost, sum(changes)
 
     def _labels_in_row_order(self) -> Array:
         labels, size = np.empty(self._boxes.count, np.int32), self._boxes.slab_rows
@@ -140,6 +147,10 @@ def _walk_kernel(term: Any, cost: Any, quadratic: bool, width: int) -> Callable[
             while first_block < min((tree + 1) * LEAVES, len(blocks)):
                 if node % LANES == 0:
                     _prune(term, width, magnets, facts, node, rivals[level], reaches[level])
+                    if node >= FIRST_LEAF and len(blocks) > CACHED_BLOCKS:
+                        _prefetch_mixed(width, blocks, labels, owners, first_block + LANES)
+                        for line in range(width * FACTS):
+                            prefetch(facts, line * NODES + node + LANES)
                 left = rivals[level + 1]
                 count = _keep(rivals[level], reaches[level], node % LANES, left)
                 if count > 1 and node < FIRST_LEAF:
@@ -149,7 +160,7 @@ def _walk_kernel(term: Any, cost: Any, quadratic: bool, width: int) -> Callable[
                 owner = left[0] if count == 1 else MIXED
                 if count == 1:
                     scatter = _add_whole(width, magnets, facts, node, owner, totals)
-                    slab_cost += cost(scatter) if quadratic else 0.0
+                    slab_cost += scatter if quadratic else 0.0
                 for block in range(first_block, min(first_block + span, len(blocks))):
                     size = len(order) - block * BLOCK
                     if count > 1 or owners[block] != owner or not quadratic:
@@ -211,6 +222,17 @@ def _prune(
             rounding = MARGIN * (at_low + at_high + (to_low + to_high))
             lag += min(at_low - to_low, at_high - to_high) - rounding
         reaches[place] = bits(lag <= UNDERFLOW)
+
+
+@inline
+def _prefetch_mixed(width: int, blocks: Array, labels: Array, owners: Array, first: int) -> None:
+    """Ask for the points of a family's leaves that were mixed last time, as most will be again."""
+    for block in range(first, min(first + LANES, len(blocks))):
+        if owners[block] == MIXED:
+            for at in range(0, width * BLOCK, LANES):
+                prefetch(blocks, block * width * BLOCK + at)
+            for at in range(0, BLOCK, 2 * LANES):
+                prefetch(labels, block * BLOCK + at)
 
 
 @inline

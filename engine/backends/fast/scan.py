@@ -17,14 +17,12 @@ from engine.backends.fast.tiles import (
     fixed_width,
     new_tile,
     or_rounding,
-    prefetch_ahead,
     row_separation,
     tile_separations,
 )
-from engine.backends.fast.vectors import LANES, bits, load, repeat, store, where
+from engine.backends.fast.vectors import LANES, bits, repeat, store, where
 from engine.backends.protocol import Worth
 from engine.metrics import Objective
-from engine.rows import LARGEST_VALUE
 
 CHUNK_WORK = 1 << 21
 
@@ -35,7 +33,7 @@ def labels(table: Table, objective: Objective, magnets: Array) -> Array:
     result = np.empty(table.count + LANES, np.int32)
 
     def task(start: int, stop: int) -> None:
-        tile = new_tile(table.width)
+        tile = new_tile(len(magnets))
         if not label(table.part(slice(start, stop)), magnets, tile, result[start:]):
             table.reject()
 
@@ -60,7 +58,7 @@ def worth(table: Table, objective: Objective, magnets: Array) -> Worth:
 
     def task(start: int, stop: int) -> Array:
         shares = np.zeros((2, len(magnets)))
-        survey(table.part(slice(start, stop)), magnets, new_tile(table.width), shares)
+        survey(table.part(slice(start, stop)), magnets, new_tile(len(magnets)), shares)
         return shares
 
     return Worth(*np.sum(in_chunks(task, table.count, _chunk_rows(table, magnets)), 0).tolist())
@@ -74,16 +72,12 @@ def _chunk_rows(table: Table, magnets: Array) -> int:
 def _label_kernel(term: Any, fixed: int) -> Callable[..., bool]:
     @lean_kernel
     def label(rows: Array, magnets: Array, tile: Array, labels: Array) -> bool:
-        width = fixed or rows.shape[1]
         fits = repeat(0.0, LANES) == 0
         for first in range(0, len(rows), LANES):
-            fill_tile(rows, first, tile, width)
-            for column in range(width):
-                prefetch_ahead(rows, first, column, width)
-                fits &= abs(load(tile, column * LANES, LANES)) <= LARGEST_VALUE
+            fits &= fill_tile(term, rows, first, magnets, tile, fixed)
             best, nearest = repeat(math.inf, LANES), repeat(0, LANES)
             for magnet in range(len(magnets)):
-                separation = tile_separations(term, tile, magnets, magnet, width)
+                separation = tile_separations(term, tile, magnets, magnet, fixed)
                 nearest = where(separation < best, magnet, nearest)
                 best = min(separation, best)
             store(labels, first, nearest)
@@ -97,12 +91,11 @@ def _survey_kernel(term: Any, cost: Any, fixed: int) -> Callable[..., None]:
     @lean_kernel
     def survey(rows: Array, magnets: Array, tile: Array, shares: Array) -> None:
         """Add up each magnet's cost and loss."""
-        width = fixed or rows.shape[1]
         for first in range(0, len(rows), LANES):
-            fill_tile(rows, first, tile, width)
+            fill_tile(term, rows, first, magnets, tile, fixed)
             best = second = nearest = repeat(math.inf, LANES)
             for magnet in range(len(magnets)):
-                separation = tile_separations(term, tile, magnets, magnet, width)
+                separation = tile_separations(term, tile, magnets, magnet, fixed)
                 nearest = where(separation < best, magnet, nearest)
                 second = min(second, max(separation, best))
                 best = min(separation, best)

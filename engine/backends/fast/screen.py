@@ -9,7 +9,17 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from engine.backends.fast.assignment import Assignment
-from engine.backends.fast.codes import BLOCK, GROUP, Codes, Frame, overlaps, score, shortfall
+from engine.backends.fast.codes import (
+    BLOCK,
+    GROUP,
+    SHEET,
+    Codes,
+    Frame,
+    overlaps,
+    score,
+    shortfall,
+    stride_for,
+)
 from engine.backends.fast.jit import inline, lean_kernel
 from engine.backends.fast.keys import Keys
 from engine.backends.fast.ledger import ARRIVED, LEFT, Ledger, enter
@@ -22,7 +32,6 @@ from engine.backends.fast.tiles import (
     Array,
     aligned,
     exact_separation,
-    new_tile,
     or_rounding,
     prefetch_row,
     row_separation,
@@ -33,6 +42,7 @@ from engine.backends.fast.vectors import (
     item,
     load,
     lowest_bit,
+    prefetch,
     repeat,
     store,
     where,
@@ -64,35 +74,40 @@ class ScreenAssignment(Assignment):
         super().__init__(table, objective, keys)
         self._rows, self._frame, self._coded, self._moved = index
         self._is_quadratic = is_quadratic(objective)
-        self._screen = _kernel_for(objective, index.frame)
+        self._screen = _screen_kernel(objective.metric.term, index.frame.overlap)
+        self._add_costs = _cost_kernel(objective.metric.term, objective.cost)
         self._labels = np.full(len(index.coded.scales), NOBODY, np.int32)
-        self._tile = new_tile(table.width)
+        self._sheet = index.frame.new_sheet()
         self._pace = Pace()
 
     def _prepare(self, k: int) -> None:
         count, width = self._rows.shape
         # Each chunk has entries of its own, which must stay small beside the data.
-        chunks = min(count * (width + 16) * (k + 16) // CHUNK_WORK, count // (128 * k), 128)
+        chunks = min(count * (width + 16) * (k + 16) // CHUNK_WORK, count // max(64 * k, 2048), 128)
         self._chunks = max(2, chunks + chunks % 2)
         self._chunk_rows = math.ceil(count / self._chunks / BATCH) * BATCH
-        self._coded_magnets = self._frame.empty(k, LANES)
+        self._coded_magnets = self._frame.empty(k, SHEET)
         self._ledger = Ledger(self._frame.origin, k, self._chunks)
         self._desks: dict[int, Desk] = {}
         self._is_new_ledger = True
 
     def _assign(self, positions: Array) -> tuple[float, int]:
         frame, ledger, desks, size = self._frame, self._ledger, self._desks, self._chunk_rows
-        error = frame.error(self._moved, frame.encode(positions, self._coded_magnets, self._tile))
+        magnets_moved = frame.encode_magnets(positions, self._coded_magnets, self._sheet)
+        error = frame.error(self._moved, magnets_moved)
         shared = (
             *(self._rows, self._coded.codes, self._coded.scales, positions, *self._coded_magnets),
             *(frame.weights, error, frame.slack),
             *(self._labels, ledger.anchors, ledger.entries, self._is_new_ledger),
         )
 
-        def screen(chunk: int) -> Any:
+        def screen(chunk: int) -> tuple[float, int]:
             if (thread := get_ident()) not in desks:
                 desks[thread] = Desk.for_magnets(len(positions))
-            return self._screen(*shared, *desks[thread], chunk, size)
+            changed = self._screen(*shared, *desks[thread], chunk, size)
+            if self._is_quadratic:
+                return 0.0, changed
+            return self._add_costs(self._rows, positions, self._labels, chunk, size), changed
 
         costs, changes = zip(*self._pace.each(screen, self._chunks), strict=True)
         self._is_new_ledger = False
@@ -111,9 +126,9 @@ class ScreenAssignment(Assignment):
 def screen_labels(table: Table, objective: Objective, magnets: Array) -> Array:
     """Check and label the rows in one pass. Each chunk's codes are used while still in cache."""
     frame = Frame(table, objective.metric.term)
-    screen = _kernel_for(objective, frame)
-    coded_magnets = frame.empty(len(magnets), LANES)
-    magnets_moved = frame.encode(magnets, coded_magnets, new_tile(table.width))
+    screen = _screen_kernel(objective.metric.term, frame.overlap)
+    coded_magnets = frame.empty(len(magnets), SHEET)
+    magnets_moved = frame.encode_magnets(magnets, coded_magnets, frame.new_sheet())
     labels = np.empty(table.count + BLOCK, np.int32)
     no_ledger = np.empty((0, 0)), np.empty((0, 0, 0, 0)), False
 
@@ -130,14 +145,8 @@ def screen_labels(table: Table, objective: Objective, magnets: Array) -> Array:
     return labels[: table.count]
 
 
-def _kernel_for(objective: Objective, frame: Frame) -> Callable[..., Any]:
-    return _screen_kernel(
-        objective.metric.term, objective.cost, is_quadratic(objective), frame.overlap
-    )
-
-
 @cache
-def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Callable[..., Any]:
+def _screen_kernel(term: Any, overlap: Any) -> Callable[..., int]:
     @lean_kernel
     def screen(
         rows: Array,
@@ -160,18 +169,18 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
         wanted: Array,
         chunk: int,
         size: int,
-    ) -> tuple[float, int]:
+    ) -> int:
         """Label a chunk and enter its changes in the ledger, if there is one.
 
-        Returns the cost, unless the ledger gives that, and how many labels changed. A score is
-        never too high, and too low by a known amount at most. So a magnet that scores above the
-        least score plus that amount is not the nearest, and the rest are measured in float64.
+        Returns how many labels changed. A score is never too high, and too low by a known amount
+        at most. So a magnet that scores above the least score plus that amount is not the
+        nearest, and the rest are measured in float64.
         """
         k, width = magnets.shape
         has_ledger = len(entries) > 0
         stop = min((chunk + 1) * size, len(rows))
-        ahead = 1 + VALUES_AHEAD // (width + LANES)
-        chunk_cost, changed = 0.0, 0
+        ahead, stride = 1 + VALUES_AHEAD // (width + LANES), stride_for(k)
+        changed = 0
         for start in range(chunk * size, stop, BATCH):
             count = 0
             for first in range(start, min(start + BATCH, stop), BLOCK):
@@ -180,7 +189,7 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
                 race = far, far, far, repeat(np.int32(0), BLOCK)
                 for magnet in range(0, k, GROUP):
                     a, b, c, d = overlaps(
-                        overlap, codes, first, magnet_codes, magnet, weights, error
+                        overlap, codes, first, magnet_codes, magnet, weights, error, stride
                     )
                     race = _run(race, a, magnet, scale, magnet_scales, offsets, own_scores)
                     if magnet + 1 < k:
@@ -207,29 +216,39 @@ def _screen_kernel(term: Any, cost: Any, quadratic: bool, overlap: Any) -> Calla
                     count, lanes = count + 1, lanes & lanes - 1
 
             for place in range(count):
-                if place + ahead < count:
-                    prefetch_row(rows, start + item(wanted, place + ahead))
-                point = item(wanted, place)
+                point, later = item(wanted, place), item(wanted, min(place + ahead, count - 1))
+                gap = (later - point) * width  # working on one row asks for a later one
+                prefetch(rows, (start + later + 1) * width - 1)
                 row, new = start + point, item(choices, point)
                 if new == NOBODY:
                     rivals = scores[point // BLOCK, :, point % BLOCK]
-                    new = _settle(term, rows, row, magnets, rivals, limits[point])
+                    new = _settle(term, rows, row, magnets, rivals, limits[point], gap)
                 old = item(labels, row)
                 labels[np.uint64(row)] = new
                 changed += new != old
                 if has_ledger and (new != old or is_new_ledger):
-                    enter(rows, row, anchors, new, entries, 2 * chunk + ARRIVED)
+                    enter(rows, row, anchors, new, entries, 2 * chunk + ARRIVED, gap)
                     if not is_new_ledger:
-                        enter(rows, row, anchors, old, entries, 2 * chunk + LEFT)
-
-            if has_ledger and not quadratic:
-                batch_cost = 0.0
-                for row in range(start, min(start + BATCH, stop)):
-                    batch_cost += cost(row_separation(term, rows, row, magnets, item(labels, row)))
-                chunk_cost += batch_cost
-        return chunk_cost, changed
+                        enter(rows, row, anchors, old, entries, 2 * chunk + LEFT, gap)
+        return changed
 
     return screen
+
+
+@cache
+def _cost_kernel(term: Any, cost: Any) -> Callable[..., float]:
+    @lean_kernel
+    def add_costs(rows: Array, magnets: Array, labels: Array, chunk: int, size: int) -> float:
+        """A cost that is no sum of squares has no shortcut: every point is read."""
+        stop, chunk_cost = min((chunk + 1) * size, len(rows)), 0.0
+        for start in range(chunk * size, stop, BATCH):
+            batch_cost = 0.0
+            for row in range(start, min(start + BATCH, stop)):
+                batch_cost += cost(row_separation(term, rows, row, magnets, item(labels, row)))
+            chunk_cost += batch_cost
+        return chunk_cost
+
+    return add_costs
 
 
 @inline
@@ -247,13 +266,15 @@ def _run(
 
 
 @inline
-def _settle(term: Any, rows: Array, row: int, magnets: Array, scores: Array, limit: float) -> int:
+def _settle(
+    term: Any, rows: Array, row: int, magnets: Array, scores: Array, limit: float, ahead: int
+) -> int:
     """The nearest of the magnets within the limit. Only a near tie needs the textbook's order."""
     k = len(magnets)
     nearest, best, second = 0, math.inf, math.inf
     for magnet in range(k):
         if not scores[magnet] > limit:  # NaN rules nothing out
-            separation = row_separation(term, rows, row, magnets, magnet)
+            separation = row_separation(term, rows, row, magnets, magnet, ahead)
             nearest = magnet if separation < best else nearest
             best, second = min(best, separation), min(second, max(best, separation))
     if second > or_rounding(best, rows):

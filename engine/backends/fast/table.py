@@ -20,10 +20,18 @@ class Table:
         self._on_sphere = on_sphere
         self.count: int = self._values.shape[0]
         self.width: int = self._values.shape[1]
-        self.chunk_rows = math.ceil(CHUNK_VALUES / self.width / 64) * 64  # whole blocks of any kind
+        chunks = 2 * round(self._values.size / CHUNK_VALUES / 2) or 1
+        self.chunk_rows = math.ceil(self.count / chunks / 64) * 64  # whole blocks of any kind
 
     def check(self) -> None:
-        in_chunks(self._check_rows, self.count, self.chunk_rows)
+        def check(start: int, stop: int) -> None:
+            self.check_part(self.part(slice(start, stop)))
+
+        in_chunks(check, self.count, self.chunk_rows)
+
+    def check_part(self, part: Array) -> None:
+        if _count_unusable(part.ravel()):
+            self.reject()
 
     def part(self, rows: Any) -> Array:
         """These rows as they are clustered: float64, in C order, and of length 1 on the sphere."""
@@ -39,8 +47,7 @@ class Table:
         """[column, rank] of about `size` evenly spaced rows, which must be usable."""
         # An odd stride is less likely to fall in step with a grid or a picture.
         sample = self.part(slice(None, None, self.count // size | 1))
-        if _count_unusable(sample.ravel()):
-            self.reject()
+        self.check_part(sample)
         columns = sample.T.copy()
         columns.sort()
         return columns
@@ -61,14 +68,11 @@ class Table:
         rows = np.empty(values.shape)
 
         def convert(start: int, stop: int) -> None:
-            rows[start:stop] = self.part(slice(start, stop))
+            own = slice(start, stop)
+            rows[own] = self.part(own) if self._on_sphere else values[own]
 
         in_chunks(convert, self.count, self.chunk_rows)
         return read_only(rows)
-
-    def _check_rows(self, start: int, stop: int) -> None:
-        if _count_unusable(self.part(slice(start, stop)).ravel()):
-            self.reject()
 
     def reject(self) -> None:
         """Raise the textbook's error for the first row that cannot be used."""

@@ -17,7 +17,7 @@ import numba
 from engine.backends.fast.signals import OFFERS, RESTS, new_signals, watch
 
 Result = TypeVar("Result")
-WORTH_SHARING = 25e-6  # seconds
+WORTH_SHARING = 50e-6  # seconds
 
 
 def in_chunks(task: Callable[[int, int], Result], count: int, size: int) -> list[Result]:

@@ -18,16 +18,20 @@ from engine.backends.fast.vectors import (
     LANES,
     Code,
     Vector,
+    item,
     load,
     load_some,
     prefetch,
     primitive,
+    repeat,
     store,
     total,
 )
+from engine.rows import LARGEST_VALUE
 
 Array = NDArray[Any]
 NARROW = 3  # up to this many columns, kernels are compiled for the very width
+AHEAD = 512  # values between those that are read and those that are asked for
 _DOUBLES = Vector(types.float64, LANES)
 
 for _function in {
@@ -57,47 +61,83 @@ def _offsets(code: Code) -> list[Any]:
 @primitive(lambda rows, first, column: _DOUBLES)
 def read_column(code: Code) -> Any:
     """read_column(rows, first, column): one column of LANES rows."""
-    kind = Vector(code.kinds[0].dtype, LANES)
-    vector = kind.llvm(ir.Undefined)
+    vector = _DOUBLES.llvm(ir.Undefined)
     for lane, offset in enumerate(_offsets(code)):
-        value = code.builder.load(code.address(0, offset, kind.llvm.element))
+        value = code.builder.load(code.address(0, offset, _DOUBLES.llvm.element))
         vector = code.builder.insert_element(vector, value, ir.IntType(32)(lane))
-    return code.convert(vector, kind, _DOUBLES)
+    return vector
 
 
-@primitive(lambda rows, first, column, tile: types.void)
-def _turn_square(code: Code) -> None:
-    """Transpose LANES columns of LANES rows into the tile, swapping ever larger corners."""
-    kind = Vector(code.kinds[0].dtype, LANES)
-    lines = [code.builder.load(code.address(0, at, kind.llvm), align=1) for at in _offsets(code)]
+@primitive(lambda rows, first, column, count: types.UniTuple(_DOUBLES, LANES))
+def _turn_square(code: Code) -> Any:
+    """Transpose `count` columns of LANES rows, swapping ever larger corners."""
+    lines = [code.load_some(at, 3, _DOUBLES) for at in _offsets(code)]
     for size in (1 << power for power in range(LANES.bit_length() - 1)):
         low = [lane - size + LANES if lane & size else lane for lane in range(LANES)]
         high = [lane + size for lane in low]
         for line in (line for line in range(LANES) if not line & size):
             pair = lines[line], lines[line + size]
             lines[line], lines[line + size] = code.shuffle(*pair, low), code.shuffle(*pair, high)
-    column = code.integer(2)
-    for step, line in enumerate(lines):
-        at = code.builder.mul(code.builder.add(column, column.type(step)), column.type(LANES))
-        value = code.convert(line, kind, _DOUBLES)
-        code.builder.store(value, code.address(3, at, _DOUBLES.llvm), align=1)
+    return code.context.make_tuple(code.builder, code.result, lines)
 
 
 @inline
-def fill_tile(rows: Array, first: Any, tile: Array, width: int) -> None:
-    """tile[column, lane] = rows[first + lane, column]"""
-    if width < LANES:
-        for column in range(width):
-            store(tile, column * LANES, read_column(rows, first, column))
-    else:
-        for column in range(0, width, LANES):
-            _turn_square(rows, first, min(column, width - LANES), tile)
+def read_square(rows: Array, first: Any, column: int) -> Any:
+    """LANES columns of LANES rows, a vector for each column. Those past the last are zeros."""
+    left = rows.shape[1] - column
+    if left >= LANES:  # with a constant count the loads need no mask
+        return _turn_square(rows, first, column, LANES)
+    return _turn_square(rows, first, column, left)
+
+
+@inline
+def add_square(term: Any, so_far: Any, square: Any, magnets: Array, magnet: int, start: int) -> Any:
+    """Add the terms of a square of columns from `start`, in order."""
+    width = magnets.shape[1]
+    for step in range(LANES):
+        if start + step < width:
+            so_far += term(square[step] - item(magnets, magnet * width + start + step))
+    return so_far
+
+
+@inline
+def fill_tile(term: Any, rows: Array, first: int, magnets: Array, tile: Array, fixed: int) -> Any:
+    """Prepare `tile_separations` for LANES rows. Returns the mask of those that are usable.
+
+    Rows of a fixed width are only turned. For others the separations themselves are kept, so
+    that each value is used while it is in a register.
+    """
+    width, fits = rows.shape[1], repeat(0.0, LANES) == 0
+    for column in range(fixed):
+        prefetch_ahead(rows, first, column, fixed)
+        values = read_column(rows, first, column)
+        fits &= abs(values) <= LARGEST_VALUE
+        store(tile, column * LANES, values)
+    for start in range(0, 0 if fixed else width, LANES):
+        square = read_square(rows, first, start)
+        for step in range(LANES):
+            prefetch_ahead(rows, first, start + step, width)
+            fits &= abs(square[step]) <= LARGEST_VALUE
+        for magnet in range(len(magnets)):
+            so_far = load(tile, magnet * LANES, LANES) if start else repeat(0.0, LANES)
+            store(tile, magnet * LANES, add_square(term, so_far, square, magnets, magnet, start))
+    return fits
+
+
+@inline
+def tile_separations(term: Any, tile: Array, magnets: Array, magnet: int, fixed: int) -> Any:
+    if not fixed:
+        return load(tile, magnet * LANES, LANES)
+    separations = term(load(tile, 0, LANES) - magnets[magnet, 0])
+    for column in range(1, fixed):
+        separations += term(load(tile, column * LANES, LANES) - magnets[magnet, column])
+    return separations
 
 
 @inline
 def prefetch_ahead(rows: Array, first: int, column: int, width: int) -> None:
     """Called for each column of a tile, it asks for each cache line of a later one."""
-    prefetch(rows, (first + LANES) * width + column * LANES + 512)
+    prefetch(rows, (first + LANES) * width + column * LANES + AHEAD)
 
 
 @inline
@@ -107,23 +147,22 @@ def prefetch_row(rows: Array, row: int) -> None:
 
 
 @inline
-def tile_separations(term: Any, tile: Array, magnets: Array, magnet: int, width: int) -> Any:
-    separations = term(load(tile, 0, LANES) - magnets[magnet, 0])
-    for column in range(1, width):
-        separations += term(load(tile, column * LANES, LANES) - magnets[magnet, column])
-    return separations
+def row_separation(
+    term: Any, rows: Array, row: int, magnets: Array, magnet: int, ahead: int = AHEAD
+) -> Any:
+    """One pair, with the lanes along the columns: the textbook's terms in another order.
 
-
-@inline
-def row_separation(term: Any, rows: Array, row: int, magnets: Array, magnet: int) -> Any:
-    """One pair, with the lanes along the columns: the textbook's terms in another order."""
+    Meanwhile it asks for the values that lie `ahead`.
+    """
     width = rows.shape[1]
     point, position, whole = row * width, magnet * width, (width - 1) & -LANES
-    tail = load_some(rows, point + whole, width - whole)
-    terms = term(tail - load_some(magnets, position + whole, width - whole))
+    terms = repeat(0.0, LANES)
     for column in range(0, whole, LANES):
+        prefetch(rows, point + column + ahead)
         terms += term(load(rows, point + column, LANES) - load(magnets, position + column, LANES))
-    return total(terms)
+    prefetch(rows, point + whole + ahead)
+    tail = load_some(rows, point + whole, width - whole)
+    return total(terms + term(tail - load_some(magnets, position + whole, width - whole)))
 
 
 @inline
@@ -145,9 +184,8 @@ def fixed_width(width: int) -> int:
     return width if width <= NARROW else 0
 
 
-def new_tile(width: int) -> Array:
-    """With three columns to spare."""
-    return aligned((width + 3, LANES), np.float64, np.zeros)
+def new_tile(k: int) -> Array:
+    return aligned((max(k, NARROW), LANES), np.float64)
 
 
 def aligned(shape: tuple[int, ...], dtype: Any, make: Any = np.empty) -> Array:

@@ -73,6 +73,14 @@ class Code:
         element = self.builder.gep(self.array(argument).data, [offset])
         return self.builder.bitcast(element, pointee.as_pointer())
 
+    def load_some(self, offset: Any, count_argument: int, kind: Vector) -> Any:
+        lanes = Vector(types.int64, LANES)
+        counts = self.vector(count_argument, lanes)
+        mask = self.compare("<", lanes, lanes.llvm(list(range(LANES))), counts)
+        address = self.address(0, offset, kind.llvm)
+        name = f"llvm.masked.load.{_suffix(kind)}.p0"
+        return self.call(name, kind.llvm, address, _I32(1), mask, kind.llvm(None))
+
     def shuffle(self, first: Any, second: Any, order: Any) -> Any:
         order = list(order)
         return self.builder.shuffle_vector(first, second, ir.VectorType(_I32, len(order))(order))
@@ -316,11 +324,7 @@ def prefetch(code: Code) -> None:
 @primitive(lambda array, at, count: Vector(array.dtype, LANES))
 def load_some(code: Code) -> Any:
     """load_some(array, at, count): at most LANES values, and zeros in the lanes past `count`."""
-    kind, lanes = code.result, Vector(types.int64, LANES)
-    mask = code.compare("<", lanes, lanes.llvm(list(range(LANES))), code.vector(2, lanes))
-    address = code.address(0, code.integer(1), kind.llvm)
-    name = f"llvm.masked.load.{_suffix(kind)}.p0"
-    return code.call(name, kind.llvm, address, _I32(1), mask, kind.llvm(None))
+    return code.load_some(code.integer(1), 2, code.result)
 
 
 def _as_pairs(code: Code, argument: int) -> Any:
