@@ -2,6 +2,7 @@
 
 import json
 import math
+from random import Random
 
 import numpy as np
 import pytest
@@ -90,6 +91,13 @@ def test_lloyd_stays_in_a_local_minimum(fit):
     assert (model.cost, model.stop) == (16, "converged")
 
 
+def test_means_under_manhattan_can_go_round_for_ever(fit):
+    rows = np.array([[10, 6, 1], [0, 13, 1], [5, 4, 15], [19, 0, 0], [3, 8, 6], [8, 0, 8]])
+    model = fit(rows, init=[[7, 4.7, 5], [8, 5.7, 5.3]], metric="manhattan")
+    assert (model.stop, model.iterations) == ("cycle", 3)
+    assert {step.changed for step in model.history[3::2]} == {6}  # the magnets trade places
+
+
 def test_opposite_directions_leave_their_magnet_where_it_is(fit):
     model = fit([[1, 0], [-1, 0]], init=[[0, 2]], metric="cosine")
     assert (model.centroids[0, :2].tolist(), model.cost) == ([0, 1], 2)
@@ -125,6 +133,22 @@ def test_farthest_first_takes_the_first_of_the_farthest(backend):
     for count in range(1, 6):
         gaps = oracle.separations(rows, placed[:count], "euclidean").min(axis=1)
         assert placed[count].tolist() == rows[gaps.argmax()].tolist()
+
+
+@pytest.mark.parametrize("width", [2, 10])
+@pytest.mark.parametrize(("metric", "update", "squared"), oracle.OBJECTIVES)
+def test_k_means_plus_plus_keeps_the_best_of_its_draws(backend, width, metric, update, squared):
+    rows = oracle.awkward("blobs", 400, width)
+    points, random = oracle.as_clustered(rows, metric), Random(5)
+    wanted = [points[int(random.random() * 400)]]
+    for _ in range(7):
+        nearest = oracle.separations(points, wanted, metric).min(axis=1)
+        running = oracle.costs(nearest, metric, squared).cumsum()
+        drawn = points[running.searchsorted([random.random() * running[-1] for _ in range(4)])]
+        costs = [oracle.assign(points, [*wanted, each], metric, squared)[1] for each in drawn]
+        wanted.append(drawn[np.argmin(costs)])
+    placed = KMeans(8, 0, metric, update, seed=5, backend=backend).fit(rows)[1]
+    assert np.array_equal(placed, wanted)
 
 
 @pytest.mark.parametrize("init", STARTS)

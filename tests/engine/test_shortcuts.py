@@ -22,7 +22,7 @@ def check_run(rows, k, moves, metric="euclidean", update="mean", squared=True, i
 
 @every_objective
 @pytest.mark.parametrize("kind", oracle.AWKWARD)
-@pytest.mark.parametrize(("count", "width", "k"), [(9001, 2, 7), (5003, 3, 11), (1501, 21, 10)])
+@pytest.mark.parametrize(("count", "width", "k"), [(9001, 2, 7), (5003, 3, 11), (1501, 21, 11)])
 def test_shortcuts_change_no_step(kind, count, width, k, metric, update, squared):
     check_run(oracle.awkward(kind, count, width), k, 4, metric, update, squared)
 
@@ -45,11 +45,11 @@ def test_many_magnets_or_columns_change_no_step(metric, width, k):
 @pytest.mark.parametrize("scale", [1e-170, 1e-160, 1e-30, 1, 1e100])
 def test_points_a_hair_from_a_border_get_the_textbooks_side(metric, width, scale):
     random = np.random.default_rng(width)
-    magnets = random.normal(size=(6, width))
-    pairs = magnets[random.integers(6, size=(2, 4000))]
+    magnets = random.normal(size=(12, width))
+    pairs = magnets[random.integers(12, size=(2, 4000))]
     hairs = random.normal(size=(4000, width)) * 10.0 ** random.integers(-17, -2, size=(4000, 1))
     rows = (pairs.mean(axis=0) + hairs) * scale
-    points = backends.load(rows, Settings(metric=metric).objective, "fast", 6)
+    points = backends.load(rows, Settings(metric=metric).objective, "fast", 12)
     assignment = points.assignment()
     for reach in (1, 1e3, 1e17, 1e30):  # from afar, rounding makes every magnet tie
         placed = magnets * scale + np.eye(1, width) * (reach - 1) * scale
@@ -101,3 +101,33 @@ def test_coverage_keeps_exact_costs_and_the_best_candidate(kind, width, metric, 
         point = candidates[totals.argmin()]
         assert point in coverage.shortlist(candidates)
         np.testing.assert_allclose(coverage.costs_with(candidates), totals, rtol=1e-12)
+
+
+@pytest.mark.parametrize("kind", ["blobs", "ties", "decimals", "tight and far", "two halves"])
+@pytest.mark.parametrize("width", [1, 3, 4, 5, 9, 40])
+def test_medians_are_exact_wherever_their_search_begins(kind, width):
+    objective = Settings(update="median").objective
+    for count in (1, 2, 7, 64, 130, 6000, 6001):
+        if kind == "two halves":  # the middle falls between two heaps of equal values
+            rows = np.outer(np.arange(count) % 2, np.arange(width) / 4 + 0.5) + 3
+        else:
+            rows = oracle.awkward(kind, count, width)
+        assignment = backends.load(rows, objective, "fast", 1).assignment()
+        wanted = np.median(rows, axis=0)
+        for magnet in (wanted, wanted + 0.01, rows[0], wanted - 1e3, wanted + 1e100):
+            assignment.assign(Magnets.of([magnet]))
+            assert assignment.centres()[0] == tuple(wanted)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
+@pytest.mark.parametrize(
+    ("scale", "value"), [(1, np.nan), (1, -np.inf), (1, 1e141), (1e139, 2e140)]
+)
+def test_encoding_lets_no_unusable_value_through(metric, scale, value):
+    rows = np.random.default_rng(0).uniform(-9, 9, (999, 13)) * scale
+    model = KMeans(20, 1, metric, seed=0, backend="fast")
+    model.fit(rows)
+    rows[601, 5] = value
+    for use in (model.predict, model.fit):
+        with pytest.raises(ValueError, match="row 601 "):
+            use(rows)

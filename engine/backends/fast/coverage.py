@@ -22,7 +22,7 @@ from engine.metrics import Objective
 
 # Costs are totalled by stretches of rows, so that a draw need read only one stretch.
 STRETCH = 256
-CHUNK_VALUES = 1 << 18
+CHUNK_WORK = 1 << 19
 
 
 class Coverage:
@@ -35,9 +35,10 @@ class Coverage:
         self._separations = np.full(stretches * STRETCH, np.inf)
         self._separations[len(rows) :] = 0  # spare lanes cost nothing
         self._totals = np.zeros(stretches)
-        chunks = 2 * round(rows.size / CHUNK_VALUES / 2 + 0.4) or 1
+        work = rows.size + 8 * len(rows)
+        chunks = min(2 * round(work / CHUNK_WORK / 2), 32) or 1
         self._chunks = list(pairwise(stretches * n // chunks for n in range(chunks + 1)))
-        self._paces = Pace(), Pace()  # of trying candidates, and of adding one
+        self._trying, self._adding = Pace(), Pace()
 
     def add(self, magnet: Point) -> None:
         self._totals = self._totals_with([magnet], keep=True)[0]
@@ -71,7 +72,7 @@ class Coverage:
             tile, sums = new_tile(len(magnets)), new_tile(len(magnets))
             self._cover(rows, magnets, start, stop, keep, self._separations, totals, tile, sums)
 
-        self._paces[keep].each(cover, len(self._chunks))
+        (self._adding if keep else self._trying).each(cover, len(self._chunks))
         return totals
 
 

@@ -68,7 +68,7 @@ class ScreenedCoverage(Coverage):
             self._estimate(*shared, reaches, bounds, start * STRETCH, stop * STRETCH)
             return bounds
 
-        parts = self._paces[False].each(estimate, len(self._chunks))
+        parts = self._trying.each(estimate, len(self._chunks))
         lows, highs = sum(parts[1:], parts[0]).tolist()
         self._reaches = dict(zip(map(tuple, candidates), reaches, strict=True))
         enough = min(highs) * SURELY_MORE
@@ -91,7 +91,7 @@ class ScreenedCoverage(Coverage):
                 rows, magnet, reach, start, stop, keep, self._separations, totals, *scratch
             )
 
-        self._paces[True].each(measure, len(self._chunks))
+        self._adding.each(measure, len(self._chunks))
         return totals
 
 

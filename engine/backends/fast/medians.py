@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cache
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,7 +27,7 @@ from engine.backends.fast.vectors import (
     where,
 )
 
-CHUNK_VALUES = 1 << 17
+CHUNK_VALUES = 1 << 19
 RUN = 32_000  # vectors that a 16-bit lane can count
 ROOM = 4096  # for values that share a middle key; more is made if it is needed
 FEW = 4  # values that are quicker to read than to tell apart by counting
@@ -36,18 +37,20 @@ NOTE = 2 * STRIP
 
 
 class Groups(NamedTuple):
-    """The units that hold each magnet's points: `units[starts[magnet] : starts[magnet + 1]]`."""
+    """The units that hold each magnet's points, one magnet after another."""
 
     units: Array
-    starts: Array
-    labels: Array  # of a unit's lanes, where a unit is a block
+    ends: Array  # of each magnet's units
+    # Where a unit is a block: the one magnet of all its lanes, if it has one, and each lane's.
+    owners: Array
+    labels: Array
 
 
 def write_medians(keys: Keys, groups: Groups, sizes: Array, medians: Array) -> None:
     """`medians` holds the magnets at first: the search begins there, and an empty one stays."""
     find = _median_kernel(keys.lanes, keys.period, max(keys.lanes, STRIP))
     tasks = len(sizes) * keys.strips
-    longest = int(np.diff(groups.starts).max())
+    longest = max(b - a for a, b in pairwise([0, *groups.ends.tolist()]))
     data = keys.values, keys.keys, keys.origin, keys.steps
 
     def task(start: int, stop: int) -> None:
@@ -71,7 +74,8 @@ def _median_kernel(lanes: int, period: int, span: int) -> Callable[..., tuple[in
         origin: Array,
         steps: Array,
         units: Array,
-        starts: Array,
+        ends: Array,
+        owners: Array,
         labels: Array,
         sizes: Array,
         medians: Array,
@@ -91,14 +95,14 @@ def _median_kernel(lanes: int, period: int, span: int) -> Callable[..., tuple[in
         k, width = medians.shape
         for task in range(start, stop):
             strip, magnet = divmod(task, k)
-            own, size = units[starts[magnet] : starts[magnet + 1]], sizes[magnet]
+            own, size = units[ends[magnet - 1] if magnet else 0 : ends[magnet]], sizes[magnet]
             if not size:
                 continue
             first_key = strip * keys.shape[1] * lanes
             for place in range(len(own)):
                 prefetch(keys, first_key + item(own, min(place + 32, len(own) - 1)) * lanes)
                 strip_keys = load(keys, first_key + item(own, place) * lanes, lanes)
-                if period == 1:
+                if period == 1 and item(owners, item(own, place)) != magnet:
                     is_own = load(labels, item(own, place) * lanes, lanes) == magnet
                     strip_keys = where(is_own, strip_keys, NO_KEY)
                 store(stack, place * lanes, strip_keys)
@@ -208,14 +212,15 @@ def _key(number: Any) -> Any:
 @inline
 def _count_below(stack: Array, end: int, span: int, a: Any, b: Any, c: Any) -> tuple[Any, Any, Any]:
     """How many keys in each lane lie below each of three."""
+    one = np.int16(len(stack) > 0)  # a plain 1 makes the compiler spend a third instruction
     all_a = all_b = all_c = convert(a * 0, np.int32)
     for run in range(0, end, RUN * span):
         below_a = below_b = below_c = a * 0
         for at in range(run, min(run + RUN * span, end), span):
             some = load(stack, at, a)
-            below_a = where(some < a, below_a + 1, below_a)
-            below_b = where(some < b, below_b + 1, below_b)
-            below_c = where(some < c, below_c + 1, below_c)
+            below_a = where(some < a, below_a + one, below_a)
+            below_b = where(some < b, below_b + one, below_b)
+            below_c = where(some < c, below_c + one, below_c)
         all_a += convert(below_a, np.int32)
         all_b += convert(below_b, np.int32)
         all_c += convert(below_c, np.int32)

@@ -112,8 +112,10 @@ class PruningAssignment(Assignment):
         return labels
 
     def _groups(self) -> Groups:
-        self._labels[self._boxes.count :] = MIXED  # spare lanes are nobody's
-        return Groups(*block_members(self._labels, self._owners, len(self.sizes)), self._labels)
+        if self._boxes.count % BLOCK:  # spare lanes are nobody's
+            self._labels[self._boxes.count :] = self._owners[-1] = MIXED
+        blocks, ends = block_members(self._labels, self._owners, len(self.sizes))
+        return Groups(blocks, ends, self._owners, self._labels)
 
 
 @cache

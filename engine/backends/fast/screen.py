@@ -120,7 +120,7 @@ class ScreenAssignment(Assignment):
 
     def _groups(self) -> Groups:
         rows = members(self._labels[: len(self._rows)], self.sizes)
-        return Groups(rows, np.cumsum([0, *self.sizes.tolist()]), self._labels)
+        return Groups(rows, self.sizes.cumsum(), self._labels, self._labels)
 
 
 def screen_labels(table: Table, objective: Objective, magnets: Array) -> Array:
