@@ -31,17 +31,35 @@ def _read_afresh(code: Code) -> Any:
     return code.builder.load_atomic(code.address(0, code.integer(1), ir.IntType(64)), "acquire", 8)
 
 
+class Watcher:
+    """Watches less and less often while it is in vain, as when two threads share one core."""
+
+    def __init__(self, signals: Array, counter: int) -> None:
+        self._signals, self._counter = signals, counter
+        self._misses = self._skips = 0
+
+    def watch(self, seen: int) -> None:
+        if self._skips > 0:
+            self._skips -= 1
+            _watch(self._signals, self._counter, seen, 0)
+        elif _watch(self._signals, self._counter, seen, PATIENCE):
+            self._misses = 0
+        else:
+            self._skips = 4**self._misses - 1
+            self._misses = min(self._misses + 1, 2)
+
+
 @lean_kernel
-def watch(signals: Array, counter: int, seen: int) -> float:
-    """Wait briefly for a counter to leave the value seen. A helper first says that it rests."""
+def _watch(signals: Array, counter: int, seen: int, patience: int) -> bool:
+    """Whether a counter soon leaves the value seen. A helper first says that it rests."""
     is_helper = counter == OFFERS
     if is_helper:
         signals[RESTS] += 1
     idling = 2.0  # a chain of roots passes time and leaves the core's other units free
-    for _ in range(PATIENCE):
+    for _ in range(patience):
         if _read_afresh(signals, counter) != seen:
-            break
+            for _ in range(GRACE * is_helper):  # the caller is about to let go of the GIL
+                idling = math.sqrt(idling + 1)
+            return idling > 0  # using the roots keeps them from being optimised away
         idling = math.sqrt(idling + 1)
-    for _ in range(GRACE * is_helper):  # the caller is about to let go of the GIL
-        idling = math.sqrt(idling + 1)
-    return idling
+    return idling < 0

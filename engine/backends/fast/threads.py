@@ -14,7 +14,7 @@ from typing import Any, Generic, TypeVar
 
 import numba
 
-from engine.backends.fast.signals import OFFERS, RESTS, new_signals, watch
+from engine.backends.fast.signals import OFFERS, RESTS, Watcher, new_signals
 
 Result = TypeVar("Result")
 WORTH_SHARING = 50e-6  # seconds
@@ -117,11 +117,12 @@ class _Pool:
     def reset(self) -> None:
         self._jobs: SimpleQueue[_Job] = SimpleQueue()
         self._signals = new_signals()
+        self._rests = Watcher(self._signals, RESTS)
         self._offers = self._size = 0
 
     def offer(self, job: _Job, helpers: int) -> None:
         while self._size < helpers:
-            watch(self._signals, RESTS, -1)  # compiled here, and not behind the caller's back
+            Watcher(self._signals, RESTS).watch(-1)  # compiled here, not in the helper
             self._size += 1
             Thread(target=self._serve, name="kmeans-helper", daemon=True).start()
         for _ in range(helpers):
@@ -131,14 +132,15 @@ class _Pool:
 
     def wait_for(self, busy: Lock) -> None:
         if busy.locked():
-            watch(self._signals, RESTS, self._signals.item(RESTS))
+            self._rests.watch(self._signals.item(RESTS))
         busy.acquire()
 
     def _serve(self) -> None:
+        offers = Watcher(self._signals, OFFERS)
         while True:
             self._jobs.get().help()
             if self._jobs.empty():
-                watch(self._signals, OFFERS, self._offers)
+                offers.watch(self._offers)
 
 
 _pool = _Pool()
