@@ -8,8 +8,7 @@ from kmeans_gui.analysis.clustering import Clustering
 from kmeans_gui.analysis.sampling import sample_of
 from kmeans_gui.analysis.scores import adjusted_rand, cross_table
 from kmeans_gui.data.dataset import Dataset
-from kmeans_gui.data.separating import Labels
-from kmeans_gui.data.table import Column, Rows
+from kmeans_gui.data.table import Column, Labels, Rows
 from kmeans_gui.data.texts import text_of
 from kmeans_gui.data.wording import counted
 from kmeans_gui.progress import Progress
@@ -28,6 +27,10 @@ class Agreement:
     counts: Labels = field(repr=False)  # a row for each class, and a column for each cluster
     adjusted_rand: float | None
     note: str
+
+    def texts(self, row: int) -> list[str]:
+        """A class's count in each cluster, and then in all."""
+        return [f"{count:,}" for count in (*self.counts[row].tolist(), self.counts[row].sum())]
 
     @property
     def summary(self) -> str:

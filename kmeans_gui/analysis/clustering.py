@@ -7,8 +7,7 @@ import numpy as np
 from engine.magnets import Magnets
 from engine.settings import Settings
 from kmeans_gui.data.dataset import Dataset
-from kmeans_gui.data.separating import Labels
-from kmeans_gui.data.table import Rows
+from kmeans_gui.data.table import Labels, Rows
 from kmeans_gui.document.frame import Frame
 
 

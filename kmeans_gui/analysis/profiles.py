@@ -7,8 +7,8 @@ import numpy as np
 from kmeans_gui.analysis.clustering import Clustering
 from kmeans_gui.analysis.portraits import Portrait, portraits
 from kmeans_gui.analysis.runner import reporting
+from kmeans_gui.data.means import cluster_means
 from kmeans_gui.data.pca import BLOCK_CELLS
-from kmeans_gui.data.separating import cluster_means
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.document.numbers import aligned
 from kmeans_gui.progress import Progress

@@ -10,8 +10,7 @@ from engine import backends
 from engine.backends.protocol import Points
 from engine.magnets import Magnets
 from engine.settings import Settings
-from kmeans_gui.data.separating import Labels
-from kmeans_gui.data.table import Floats
+from kmeans_gui.data.table import Floats, Labels
 from kmeans_gui.document.compiling import WAITING, Kernels, ensure_compiled
 from kmeans_gui.document.plan import LARGEST_SEED
 from kmeans_gui.document.timeline import Timeline

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kmeans_gui.data.means import cluster_means
 from kmeans_gui.data.pca import BLOCK_CELLS
-from kmeans_gui.data.separating import Labels, cluster_means
-from kmeans_gui.data.table import Floats
+from kmeans_gui.data.table import Floats, Labels
 from kmeans_gui.document.numbers import readable
 from kmeans_gui.progress import Progress
 
@@ -56,7 +56,7 @@ def compactness(points: Floats, labels: Labels, progress: Progress) -> Compactne
         apart = np.linalg.norm(means - mean, axis=1)
         worst.append(((radius + radii) / np.where(apart > 0, apart, np.inf)).max())
     ratio = between * (count - k) / (within * (k - 1)) if within else None
-    return Compactness(ratio and float(ratio), float(np.mean(worst)))
+    return Compactness(None if ratio is None else float(ratio), float(np.mean(worst)))
 
 
 def cross_table(first: Labels, second: Labels, shape: tuple[int, int]) -> Labels:

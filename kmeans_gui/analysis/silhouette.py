@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.metrics import Metric, root
+from engine.metrics import Metric, half, root, unchanged
 from kmeans_gui.analysis.sampling import as_clustered, sample_of
-from kmeans_gui.data.separating import Labels
-from kmeans_gui.data.table import Floats, Rows
+from kmeans_gui.data.table import Floats, Labels, Rows
 from kmeans_gui.document.compiling import Kernels, ensure_compiled
+from kmeans_gui.document.numbers import fixed
 from kmeans_gui.progress import Progress
 
 KERNELS = Kernels(module="kmeans_gui.analysis.silhouette_kernel")
@@ -19,6 +19,7 @@ MOST_EXACT, SAMPLE, SMALLEST_SAMPLE = 20_000, 10_000, 1_000
 # Work is pairs times columns. NumPy does a little of it before Numba would have loaded.
 MOST_WORK, SMALL_WORK = 8e9, 4e7
 BLOCK_CELLS = 1 << 16
+ON_ARRAYS: dict[Any, Any] = {root: np.sqrt, half: half, unchanged: unchanged}  # the quick ones
 DRAWN_POINTS = 400
 GRADES = ((0.7, "Strong"), (0.5, "Fair"), (0.25, "Weak"), (-math.inf, "Very weak"))
 
@@ -48,6 +49,10 @@ class Silhouette:
         noun = "point" if self.measured == self.count else "sampled point"
         who = f"{strays:,} {noun}s fit" if strays > 1 else f"{strays or 'No'} {noun} fits"
         return f"{grade} separation by {self.metric} distance. {who} another cluster better."
+
+    @property
+    def texts(self) -> list[str]:
+        return ["–" if blade.mean is None else fixed(blade.mean, 2) for blade in self.blades]
 
     @property
     def axis_start(self) -> float:
@@ -106,11 +111,6 @@ def silhouette_values(points: Floats, labels: Labels, metric: Metric, progress: 
     return values
 
 
-def lengths(metric: Metric, separations: Any) -> Floats:
-    """The metric's distance, for a whole array."""
-    return np.asarray((np.sqrt if metric.distance is root else metric.distance)(separations))
-
-
 def _mean_distances(
     points: Floats, ends: Rows, metric: Metric, tell: Callable[[float], None]
 ) -> tuple[Floats, Floats]:
@@ -118,12 +118,13 @@ def _mean_distances(
     clusters = np.repeat(np.arange(len(sizes)), sizes)
     columns: Any = np.ascontiguousarray(points.T)
     own, other = np.empty(count), np.empty(count)
+    distance = ON_ARRAYS.get(metric.distance) or np.vectorize(metric.distance)
     height = 1 + BLOCK_CELLS // count
     for start in range(0, count, height):
         tell(start / count)
         span = slice(start, start + height)
         separations = sum(metric.term(column[span, None] - column) for column in columns)
-        totals = np.add.reduceat(lengths(metric, separations), ends - sizes, axis=1)
+        totals = np.add.reduceat(distance(separations), ends - sizes, axis=1)
         mine = np.arange(len(totals)), clusters[span]
         own[span] = totals[mine] / np.maximum(sizes[clusters[span]] - 1, 1)
         totals[mine] = np.inf

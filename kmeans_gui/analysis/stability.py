@@ -29,6 +29,13 @@ class Stability:
         return tuple(map(_grade, self.overlaps))
 
     @property
+    def texts(self) -> list[str]:
+        return [
+            grade if overlap is None else f"{grade} · {overlap:.0%}"
+            for overlap, grade in zip(self.overlaps, self.grades, strict=True)
+        ]
+
+    @property
     def summary(self) -> str:
         stable, k = self.grades.count("stable"), len(self.overlaps)
         if stable == k:

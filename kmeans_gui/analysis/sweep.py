@@ -11,7 +11,7 @@ from kmeans_gui.analysis.silhouette import Blade, measured_rows, sample_note, si
 from kmeans_gui.analysis.suggestion import Score, Suggestion, suggest
 from kmeans_gui.analysis.valleys import FEWEST_LEVELS, count_groups, unrounded
 from kmeans_gui.data.dataset import Dataset
-from kmeans_gui.data.separating import Labels
+from kmeans_gui.data.table import Labels
 from kmeans_gui.document.chart import Chart, Curve, cost_title
 from kmeans_gui.document.loading import load_points
 from kmeans_gui.document.numbers import fixed, readable

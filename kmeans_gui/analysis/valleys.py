@@ -10,8 +10,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from kmeans_gui.data.separating import Labels, cluster_means
-from kmeans_gui.data.table import Floats
+from kmeans_gui.data.means import cluster_means
+from kmeans_gui.data.table import Floats, Labels
 from kmeans_gui.progress import Progress
 
 SURE = 2.8  # in standard errors

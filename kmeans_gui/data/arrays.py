@@ -60,10 +60,4 @@ def check_rectangular(name: str, rows: list[Any] | tuple[Any, ...]) -> None:
 def _without_empty_columns(table: Table) -> Table:
     if all(column.gaps == table.rows for column in table.columns):
         raise DataError(f"{table.name} has nothing but gaps. Give it some finite numbers.")
-    columns = tuple(
-        replace(column, kind="text", values=None, left_out="empty")
-        if column.gaps == table.rows
-        else column
-        for column in table.columns
-    )
-    return replace(table, columns=columns)
+    return replace(table, columns=tuple(column.unless_empty() for column in table.columns))

@@ -11,7 +11,7 @@ from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import SCALES, USUAL, Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
-from kmeans_gui.data.table import Column, Floats, Rows, Table
+from kmeans_gui.data.table import Column, Floats, Rows, Table, reasons_left_out
 from kmeans_gui.data.threads import in_order
 from kmeans_gui.data.wording import counted, listed, listed_names, quoted
 from kmeans_gui.progress import Progress, silent
@@ -145,6 +145,12 @@ def _numbers(column: Column) -> Floats:
 def choose_columns(table: Table, wanted: Sequence[str] | None) -> list[Column]:
     if wanted is None:
         columns = [column for column in _numeric(table) if column.left_out is None]
+        if not columns:
+            raise DataError(
+                f"{table.name} has no measurements to cluster on, only "
+                f"{reasons_left_out(table.columns)}. Choose another table. To use such a column "
+                "all the same, name it (--columns)."
+            )
     elif wanted == "all":
         columns = _numeric(table)
     else:

@@ -64,6 +64,8 @@ def choose_marks(
         label = f"Read {quoted(cell)} as {worth[other]:g}"
         alternatives.append(Alternative(label, replace(options, decimal=other)))
     usual = options.decimal or shared or ("," if "," in marks.values() else ".")
+    if not options.decimal and draft.respells and any(mark == "." for mark, _ in doubts):
+        usual = "."  # so that reading again with this mark gives the same numbers
     return Marks(usual, marks, notes, alternatives)
 
 
@@ -74,6 +76,8 @@ def _for_column(draft: Draft, column: SpeltNumbers, shared: str | None) -> tuple
         why = f"most of the column has decimal {DECIMALS[column.own_mark]}s"
         return column.own_mark, why if mixed else ""
     has_comma = abs(column.values[column.ambiguous[0]]) > abs(column.with_comma[0])
+    if draft.respells and shared == "," and not has_comma:
+        return ".", "numbers in such a file have decimal points"
     if shared:
         # Only a mark taken for thousands can be a surprise.
         surprise = has_comma == (shared == ".")

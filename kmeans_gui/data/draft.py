@@ -37,6 +37,8 @@ class Draft:
     lines: NDArray[Any] | None = None
     mark: str = "."
     """The decimal mark with which the columns of numbers were parsed, if any."""
+    respells: bool = False
+    """Whether numbers that the file stores as numbers are among the text, spelt with a point."""
     reading: ReadOptions = AUTOMATIC
     sheets: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()

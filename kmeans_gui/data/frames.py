@@ -36,7 +36,8 @@ def draft_of_series(name: str, given: Iterable[Named], named: bool = True) -> Dr
         return spelt(originals[position], rows)
 
     names = [_valid(title).strip() for title, _ in flat] if named else None
-    return Draft(name, names, columns, written, declared, set(range(len(flat))) - set(originals))
+    never_text = set(range(len(flat))) - set(originals)
+    return Draft(name, names, columns, written, declared, never_text, respells=True)
 
 
 def series_of_pandas(frame: Any) -> list[Named]:

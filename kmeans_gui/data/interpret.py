@@ -11,7 +11,17 @@ from kmeans_gui.data.draft import Draft
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import DECIMALS, ReadOptions
 from kmeans_gui.data.roles import assign_roles, class_notes
-from kmeans_gui.data.table import Column, Floats, Spelt, Split, Stored, Table, Written, unique_names
+from kmeans_gui.data.table import (
+    Column,
+    Floats,
+    Spelt,
+    Split,
+    Stored,
+    Table,
+    Written,
+    reasons_left_out,
+    unique_names,
+)
 from kmeans_gui.data.text.written import TextRows
 from kmeans_gui.data.text_column import SpeltNumbers, Words, read_text_column
 from kmeans_gui.data.wording import EXAMPLES, counted, listed, listed_names, quoted
@@ -85,17 +95,15 @@ def interpret(draft: Draft, options: ReadOptions, progress: Progress) -> Table:
 def _numeric(name: str, values: Floats, left_out: str | None, written: Written) -> Column:
     finite = np.isfinite(values)
     gaps = len(values) - int(np.count_nonzero(finite))
-    if gaps == len(values):
-        return Column(name, "text", gaps, None, "empty", written)
     if gaps and np.isinf(values).any():
         values = np.where(finite, values, np.nan)
     values.flags.writeable = False
-    return Column(name, "number", gaps, values, left_out, written)
+    return Column(name, "number", gaps, values, left_out, written).unless_empty()
 
 
 def _require_numbers(draft: Draft, columns: list[Column]) -> None:
     if not any(column.kind == "number" for column in columns):
-        found = listed([f"{quoted(c.name)} ({c.left_out})" for c in columns[:5]], len(columns))
+        found = reasons_left_out(columns)
         hint = "" if draft.reading.header is None else ", or check the separator and header row"
         raise DataError(
             f"{draft.name} has no column of numbers{found and ', only '}{found}. "

@@ -11,6 +11,8 @@ from kmeans_gui.data.wording import listed_names
 
 CONSTANT = "constant"
 MOSTLY_EMPTY = "mostly empty"
+# These only tell rows apart, so clusters of them would mean nothing.
+NAMES_ROWS = {"identifier", "row names", "row numbers", "clusters from an earlier run"}
 GLANCE = 256  # Rows that tell most columns apart, so that few need a pass over all of them.
 LONG_ENOUGH = 20  # Fewer rows can count up, or all differ, by chance.
 DENSE = 5
@@ -39,8 +41,11 @@ PADDED = re.compile(r"0[0-9]{3,}")
 def assign_roles(columns: Sequence[Column], given: Sequence[str] | None) -> list[Column]:
     """Give each numeric column that is not a measurement its reason to be left out.
 
-    `given` holds the names as the file has them. Something is always left to cluster on.
+    `given` holds the names as the file has them. If no measurement is left, the other numeric
+    columns are used after all, but never those that only name the rows.
     """
+    if given and not any(given):  # An index is known by having no name beside columns that do.
+        given = None
     numeric = {at: column.values for at, column in enumerate(columns) if column.values is not None}
     reasons = {
         at: columns[at].left_out or _reason(columns[at], values, given[at] if given else None, at)
@@ -53,10 +58,14 @@ def assign_roles(columns: Sequence[Column], given: Sequence[str] | None) -> list
     # Without a name to go by, counting up is weak evidence: x may be 1, 2, 3 in a table of x, y.
     if len(used) > 2 and used[0] == min(numeric):
         reasons[used[0]] = _serial(numeric[used[0]])
-    if not used:
-        varying = [at for at, reason in reasons.items() if reason != CONSTANT]
+    elif len(used) == len(numeric) == 1 < len(columns):
+        values = numeric[used[0]]
+        reasons[used[0]] = "row numbers" if _serial(values) == "row numbers" else None
+    if all(reasons.values()):
+        spare = [at for at, reason in reasons.items() if reason not in NAMES_ROWS]
+        varying = [at for at in spare if reasons[at] != CONSTANT]
         gappy = [at for at in varying if reasons[at] == MOSTLY_EMPTY]
-        reasons |= dict.fromkeys(gappy or varying or reasons)
+        reasons |= dict.fromkeys(gappy or varying or spare)
     used = [at for at, reason in reasons.items() if reason is None]
     for at in _too_gappy({at: numeric[at] for at in used if columns[at].gaps}, len(used)):
         reasons[at] = "its gaps would leave almost no rows"

@@ -1,23 +1,17 @@
 """The plane on which the clusters lie farthest apart for their spread: Fisher's discriminants."""
 
-from typing import Any
-
 import numpy as np
-from numpy.typing import NDArray
 
+from kmeans_gui.data.means import cluster_means
 from kmeans_gui.data.pca import (
-    BLOCK_CELLS,
-    DOING,
     LARGEST_EXACT,
     principal_axes,
     projected,
     scatter_of,
     upright,
 )
-from kmeans_gui.data.table import Floats
+from kmeans_gui.data.table import Floats, Labels
 from kmeans_gui.progress import Progress
-
-Labels = NDArray[np.integer[Any]]
 
 MOST_MEAN_DIRECTIONS = 30
 NEGLIGIBLE = 1e-9
@@ -45,22 +39,6 @@ def separating_plane(points: Floats, labels: Labels, progress: Progress) -> tupl
     span = np.linalg.qr(np.hstack([apart, widest])).Q
     _, scatter = scatter_of(projected(points, centre, span, progress), progress)
     return centre, upright(span @ _discriminants(scatter, offsets @ span, len(points)))
-
-
-def cluster_means(
-    points: Floats, labels: Labels, progress: Progress, k: int = 0
-) -> tuple[NDArray[np.intp], Floats]:
-    """The size and mean of each cluster, of which there are at least k. An empty one's is NaN."""
-    sizes = np.bincount(labels, minlength=k)
-    width = points.shape[1]
-    sums, columns = np.zeros(len(sizes) * width), np.arange(width)
-    height = max(len(sizes), BLOCK_CELLS // width)
-    for start in range(0, len(points), height):
-        progress(DOING, None)
-        span = slice(start, start + height)
-        cells = labels[span, None].astype(np.intp) * width + columns
-        sums += np.bincount(cells.ravel(), (points[span] - points[0]).ravel(), len(sums))
-    return sizes, points[0] + sums.reshape(-1, width) / np.where(sizes, sizes, np.nan)[:, None]
 
 
 def _discriminants(scatter: Floats, offsets: Floats, count: int) -> Floats:

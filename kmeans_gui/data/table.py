@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Literal
+from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kmeans_gui.data.options import AUTOMATIC, ReadOptions
-from kmeans_gui.data.wording import EXAMPLES, listed
+from kmeans_gui.data.wording import EXAMPLES, listed, quoted
 from kmeans_gui.progress import Progress
 
 if TYPE_CHECKING:
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 Floats = NDArray[np.float64]
 Bools = NDArray[np.bool_]
 Rows = NDArray[np.intp]
+Labels = NDArray[np.integer[Any]]
 Kind = Literal["number", "text", "date"]
 Written = Callable[[Rows], list[str]]
 
@@ -92,6 +93,12 @@ class Column:
         """Whether the cells may say more than the values do, as an infinity does."""
         return not (isinstance(self.written, Spelt) and self.written.values is self.values)
 
+    def unless_empty(self) -> Column:
+        """A column of numbers has at least one, which all that uses a table relies on."""
+        if self.values is None or self.gaps < len(self.values):
+            return self
+        return replace(self, kind="text", values=None, left_out="empty")
+
     @staticmethod
     def of_numbers(name: str, values: Floats) -> Column:
         return Column(name, "number", count_gaps(values), values, None, Spelt(values))
@@ -156,6 +163,10 @@ def pages_of(
         progress(doing, top / rows)
         page = np.arange(top, min(top + height, rows))
         yield page, [column.series(page).alias(str(at)) for at, column in enumerate(columns)]
+
+
+def reasons_left_out(columns: Sequence[Column]) -> str:
+    return listed([f"{quoted(c.name)} ({c.left_out})" for c in columns[:5]], len(columns))
 
 
 def line_word(sheets: Sequence[str]) -> str:

@@ -47,8 +47,10 @@ def some_rows(table: Table, rows: Rows, name: str) -> Table:
     def narrowed(column: Column) -> Column:
         values = None if column.values is None else column.values[rows]
         gaps = 0 if values is None else count_gaps(values)
-        return replace(column, values=values, gaps=gaps, written=partial(written, column))
+        kept = replace(column, values=values, gaps=gaps, written=partial(written, column))
+        return kept.unless_empty()
 
     lines = rows + 1 if table.lines is None else table.lines[rows]
     columns = tuple(map(narrowed, table.columns))
-    return Table(name, len(rows), columns, named=table.named, lines=lines)
+    like = replace(table, notes=(), alternatives=(), image_shape=None)
+    return replace(like, name=name, rows=len(rows), columns=columns, lines=lines)

@@ -14,8 +14,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from engine.metrics import METRICS
+from engine.metrics import METRICS, absolute, square
 from kmeans_gui.data.pca import BLOCK_CELLS, principal_axes
+from kmeans_gui.data.projection import directions
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.progress import Progress, silent
 
@@ -52,7 +53,10 @@ def tsne(points: Floats, metric_name: str, progress: Progress) -> tuple[Floats, 
         )
     if width > MOST_COLUMNS:
         notes.append(f"Neighbours are by the first {MOST_COLUMNS} principal components.")
-    is_manhattan = metric_name == "manhattan" and width <= MOST_COLUMNS
+    term = METRICS[metric_name].term
+    is_manhattan = term is absolute and width <= MOST_COLUMNS
+    if not is_manhattan and term is not square:
+        notes.append("The layout uses Euclidean distance.")
     xy = _ask_child((rows, sample, "manhattan" if is_manhattan else "euclidean"), progress)
     return xy, " ".join(notes)
 
@@ -61,8 +65,7 @@ def _compact(points: Floats, sample: Rows, on_sphere: bool, progress: Progress) 
     """Centred, near 1 in size and in few columns, so that float32 holds all that matters."""
 
     def seen(block: Floats) -> Floats:
-        lengths = np.linalg.norm(block, axis=1, keepdims=True) if on_sphere else 1.0
-        return block / np.where(lengths, lengths, 1)
+        return directions(block) if on_sphere else block
 
     chosen, width = seen(points[sample]), points.shape[1]
     centre, basis = chosen.mean(axis=0), np.eye(min(width, MOST_COLUMNS))

@@ -22,6 +22,7 @@ from kmeans_gui.data.spark.scan import Part, Split
 from kmeans_gui.data.table import Spelt, unique_names
 from kmeans_gui.document.loading import CLUSTER
 from kmeans_gui.document.spreadsheet import inert, inert_series
+from kmeans_gui.export.tables.delimited import csv_separator
 from kmeans_gui.progress import Progress
 
 
@@ -30,10 +31,8 @@ def write_labels(
 ) -> None:
     """The folder appears whole or not at all. It takes the place of a file, never of a folder."""
     assert isinstance(dataset.load, Loader)
-    scan, target, reading = dataset.load.scan, path.resolve(), dataset.table.reading
-    suffix = path.suffix.lower()
-    is_continental = reading.separator == ";" or reading.decimal == ","
-    separator = "\t" if suffix == ".tsv" else ";" if is_continental else ","
+    scan, target, suffix = dataset.load.scan, path.resolve(), path.suffix.lower()
+    separator = "\t" if suffix == ".tsv" else csv_separator(dataset.table)
     names = {split: f"part-{at:05}{suffix}" for at, split in enumerate(sorted(scan.walk.firsts))}
     draft = target.with_name(f".kmeans-{os.urandom(6).hex()}.part")
     writer = _Writer(dataset.load.recipe, objective, magnets, draft, names, separator)

@@ -1,8 +1,10 @@
+import math
+
 import numpy as np
 import pytest
 from sklearn import metrics
 
-from engine.metrics import METRICS
+from engine.metrics import METRICS, Metric
 from kmeans_gui.analysis import silhouette as measuring
 from kmeans_gui.analysis.scores import adjusted_rand, compactness, cross_table
 from kmeans_gui.analysis.silhouette import silhouette, silhouette_values
@@ -85,3 +87,10 @@ def test_adjusted_rand_agrees_with_scikit_learn(count, kept):
     second = np.where(random.random(count) < kept, first, random.integers(5, size=count))
     found = adjusted_rand(cross_table(first, second, (3, 5)))
     assert found == pytest.approx(metrics.adjusted_rand_score(first, second))
+
+
+def test_a_new_metric_needs_nothing_more_for_its_silhouette():
+    metric = Metric("quartic", "Quartic", lambda d: d**4, lambda s: math.pow(s, 0.25), math.sqrt)
+    points, labels = np.random.default_rng(0).normal(size=(30, 3)), np.arange(30) % 3
+    expected = metrics.silhouette_samples(points, labels, metric="minkowski", p=4)
+    assert silhouette_values(points, labels, metric, silent) == pytest.approx(expected)

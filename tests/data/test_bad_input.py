@@ -1,4 +1,5 @@
 import gzip
+import io
 import random
 import struct
 import threading
@@ -12,6 +13,7 @@ import pytest
 from kmeans_gui.data.dataset import prepare
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.read import read_data, read_pasted, read_table
+from tests.data.fuzzing import fuzz
 from tests.data.test_delimited import CLEAN, RESAVED
 from tests.data.test_formats import FILES, ROWS, ods, written, xlsx
 
@@ -19,6 +21,15 @@ from tests.data.test_formats import FILES, ROWS, ods, written, xlsx
 def zipped(file):
     with zipfile.ZipFile(file, "w") as archive:
         archive.writestr("table.csv", CLEAN)
+
+
+def xlsx_with(old, new):
+    def write(file):
+        with zipfile.ZipFile(io.BytesIO(FILES["xlsx"])) as whole, zipfile.ZipFile(file, "w") as to:
+            for name in whole.namelist():
+                to.writestr(name, whole.read(name).replace(old, new))
+
+    return written(write)
 
 
 def png_header(width, height):
@@ -41,6 +52,12 @@ BAD = {
     "cut workbook": (FILES["xlsx"][:2000], "looks like a workbook"),
     "empty workbook": (xlsx(Data=[]), "is empty"),
     "unclosed OpenDocument": (ods([["x"], ["</table:table-cell><a"]]), "looks like a workbook"),
+    "old workbook that claims 4 billion rows": (
+        FILES["xls"].replace(b"\0\2\16\0\0\0\0\0\4\0\0\0", b"\0\2\16\0\0\0\0\0\4\0\0\xff"),
+        "looks like a workbook",
+    ),
+    "endless row number": (xlsx_with(b'r="C4"', b'r="C%s"' % (b"9" * 30)), "stray cells"),
+    "too many texts": (xlsx_with(b'uniqueCount="', b'uniqueCount="9999999999'), "more texts"),
     "zip": (written(zipped), "zip archive"),
     "cut Parquet": (FILES["Parquet"][:-20], "looks like a Parquet file"),
     "cut gzip": (RESAVED["gzip"][:-12], "looks like a gzip file"),
@@ -181,17 +198,5 @@ def test_long_file_reports_its_progress_all_the_way(saved, small_blocks):
     assert (fractions, fractions[-1]) == (sorted(fractions), 1)
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_mangled_text_gives_points_or_a_message(read, seed):
-    draw = random.Random(seed)
-    texts = [text for text in [*RESAVED.values(), *FILES.values()] if isinstance(text, str)]
-    for _ in range(40):
-        letters = list(draw.choice(texts))
-        for _ in range(draw.randint(1, 8)):
-            at = draw.randrange(len(letters) + 1)
-            letters[at : at + draw.randint(0, 5)] = draw.choice("\n,;\t \"'#%.-e0{}[é")
-        try:
-            dataset = prepare(read("".join(letters)))
-        except DataError:
-            continue
-        assert np.isfinite(dataset.points).all()
+def test_a_damaged_file_of_any_format_gives_points_or_a_message(tmp_path, fuzz_rounds):
+    assert set(fuzz(tmp_path, seed=0, count=110 * fuzz_rounds)) == {"read", "refused"}

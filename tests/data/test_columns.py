@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from kmeans_gui.data.dataset import prepare
+from kmeans_gui.data.dataset import Preparation, prepare
+from kmeans_gui.data.errors import DataError
 from tests.data.tables import cells, column, left_out, notes
 
 ROWS = 120
@@ -68,8 +69,36 @@ def test_measurement_is_used(read, name, values):
     assert left_out(read(beside_measurements(name, values))) == {}
 
 
-def test_only_numeric_column_is_used_whatever_it_looks_like(read):
-    assert prepare(read("id,name\n1,a\n2,b\n3,c\n")).columns == ("id",)
+COUNTING = "\n".join(["x", *map(str, range(30))])
+NUMBERED = "".join(f"{row},name {row}x\n" for row in range(1, 30))
+
+
+@pytest.mark.parametrize(
+    ("text", "found"),
+    [
+        ("id,name\n1,a\n2,b\n3,c\n", '"id" (identifier)'),
+        (",name\n0,a\n1,b\n2,c\n", '"column 1" (row numbers)'),
+        (f"rank,name\n{NUMBERED}", '"rank" (row numbers)'),
+    ],
+)
+def test_what_only_names_the_rows_is_clustered_only_when_asked_for(read, text, found):
+    table = read(text)
+    with pytest.raises(DataError, match="no measurements") as refusal:
+        prepare(table)
+    assert found in str(refusal.value)
+    assert prepare(table, Preparation("all")).columns == (table.columns[0].name,)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "id,x\n1,5\n2,5\n3,5\n",
+        "id,x\n1,5\n2,\n3,\n4,\n5,7\n",
+        COUNTING,
+    ],
+)
+def test_a_doubtful_measurement_is_used_when_there_is_no_other(read, text):
+    assert prepare(read(text)).columns == ("x",)
 
 
 def test_numbered_class_is_used_with_a_warning(read):

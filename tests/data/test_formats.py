@@ -5,6 +5,7 @@ import json
 import subprocess
 import sys
 import zipfile
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -80,6 +81,7 @@ FILES = {
     ),
     "xlsx behind a cover": xlsx(Cover=[["Version", 3]], Empty=[], Data=ROWS),
     "xlsx behind a hidden sheet": xlsx(hidden=["Work"], Work=[[1, 2]] * 99, Data=ROWS),
+    "xls": Path(__file__).with_name("rows.xls").read_bytes(),
     "OpenDocument": ods(ROWS),
     "Parquet": written(pl.DataFrame(COLUMNS).write_parquet),
     "npy with fields": written(
@@ -272,3 +274,13 @@ prepare(read_data([[1, 2], [3, 4]])).table.columns[0].cells([0])
 assert not {"polars", "PIL", "fastexcel", "charset_normalizer"} & set(sys.modules)
 """
     subprocess.run([sys.executable, "-c", script], check=True)
+
+
+STORED = [["x", "typed"], [1.234, "1,5"], [2, "2,5"], [3.125, "4,25"]]
+
+
+@pytest.mark.parametrize("content", [xlsx(Data=STORED), json.dumps(STORED)], ids=["xlsx", "JSON"])
+def test_a_stored_number_keeps_its_value_beside_text_with_decimal_commas(read, content):
+    table = read(content)
+    again = read(content, **vars(table.reading))
+    assert points(table) == points(again) == [[1.234, 1.5], [2, 2.5], [3.125, 4.25]]

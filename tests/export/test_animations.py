@@ -9,9 +9,11 @@ import pypdfium2
 import pytest
 from PIL import Image, ImageSequence
 
+from engine.settings import Settings
 from kmeans_gui.document.arguments import plan_for
 from kmeans_gui.document.legend import Key
 from kmeans_gui.document.moment import BEGINNING, Cursor
+from kmeans_gui.document.plan import Recipe
 from kmeans_gui.document.staging import Stager
 from kmeans_gui.export.figures import check_figure_path, formats, write_figure, write_run_figure
 from kmeans_gui.export.figures.formats import FORMATS
@@ -124,11 +126,14 @@ def test_video_without_its_extra_says_what_to_install(monkeypatch):
         check_figure_path("run.mp4")
 
 
-def test_an_animation_shows_the_data_as_read_though_its_file_has_gone(tmp_path):
+def test_an_animation_shows_the_data_and_start_as_read_though_their_files_have_gone(tmp_path):
     source = tmp_path / "points.csv"
     source.write_text("x,y\n" + "\n".join(f"{x},{y}" for x, y in POINTS))
-    subject = staged(planned(source))
+    start = tmp_path / "start.csv"
+    start.write_text("x,y\n" + "\n".join(f"{x},{y}" for x, y in START))
+    subject = staged(planned(source).with_recipe(Recipe(Settings(), start)))
     source.unlink()
+    start.unlink()
     write_figure(subject, "cost", PAGE, tmp_path / "steps.pdf", silent, "steps")
     assert len(pypdfium2.PdfDocument((tmp_path / "steps.pdf").read_bytes())) == 5
 

@@ -9,7 +9,9 @@ import pytest
 import xlsxwriter
 from polars.testing import assert_frame_equal
 
+from kmeans_gui.data.read import read_pasted
 from kmeans_gui.data.table import Table
+from kmeans_gui.data.texts import some_rows
 from kmeans_gui.document.spreadsheet import inert, inert_series
 from kmeans_gui.export.tables import write_table
 from tests.saved.making import SHOPS, command, rows_of
@@ -165,3 +167,9 @@ def test_a_cancel_leaves_the_earlier_file_whole(tmp_path, suffix):
     with pytest.raises(KeyboardInterrupt):
         write_table(Table.of_numbers("numbers", np.ones((9, 2))), path, cancel)
     assert [each.read_text() for each in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_some_of_the_rows_are_written_as_all_of_them_would_be(tmp_path):
+    table = some_rows(read_pasted("x;y\n1,5;2\n3,5;4\n"), np.array([1]), "One row")
+    write_table(table, tmp_path / "a.csv")
+    assert (tmp_path / "a.csv").read_text() == "x;y\n3,5;4\n"

@@ -74,5 +74,5 @@ def test_a_saved_back_end_that_would_connect_opens_locally(saved):
     assert {each.settings.backend for each in (*plan.recipes, plan.pins[0].recipe)} == {"auto"}
 
 
-def test_random_damage_gives_a_result_or_a_message(tmp_path):
-    assert set(fuzz(tmp_path, seed=0, count=120)) == {"opened", "refused"}
+def test_random_damage_gives_a_result_or_a_message(tmp_path, fuzz_rounds):
+    assert set(fuzz(tmp_path, seed=0, count=120 * fuzz_rounds)) == {"opened", "refused"}

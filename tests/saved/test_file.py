@@ -12,6 +12,7 @@ from kmeans_gui.document.moment import END, Moment
 from kmeans_gui.document.plan import Edit, Plan, Recipe
 from kmeans_gui.document.saved.file import read_saved
 from kmeans_gui.document.saved.unsaved import Ledger
+from kmeans_gui.document.selection import Selection, subset_of
 from kmeans_gui.document.sources import (
     DrawnSource,
     FileSource,
@@ -70,7 +71,14 @@ def picture(folder):
     return FileSource(folder / "picture.png")
 
 
+def subset(_folder):
+    """Of rows in which one column of numbers has none."""
+    whole = Plan(PastedSource("x;y;z\n1,5;2;\n3,5;4;\n5,0;7;\n1;1;\n2;2;9\n3;3;7\n"))
+    return subset_of(frame_of(whole, END).dataset, Selection.of_rows(np.arange(6) < 3))
+
+
 SOURCES = {
+    "subset": subset,
     "picture": picture,
     "drawing": lambda _: DrawnSource(POINTS, ("x", "y"), (-6.0, -4.5, 6.0, 4.5)),
     "pasted": lambda _: PastedSource("a\tb\n1,5\t2\n3,5\t4\n5,0\t7\n"),

@@ -151,6 +151,7 @@ def _draft(name: str, cells: pl.DataFrame, sheets: tuple[str, ...], options: Rea
         columns,
         lambda position, rows: spelt(columns[position], rows),
         lines=lines,
+        respells=True,
         reading=replace(options, header=header, separator=None, encoding=None),
         sheets=sheets,
     )

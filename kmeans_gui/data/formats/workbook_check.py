@@ -8,6 +8,7 @@ from xml.parsers import expat
 import polars as pl
 
 from kmeans_gui.data.errors import DataError, damaged
+from kmeans_gui.data.formats.rehearsal import rehearse
 from kmeans_gui.data.limits import check_bytes, check_memory, check_shape
 from kmeans_gui.data.source import PIECE, Source
 from kmeans_gui.progress import Progress
@@ -19,7 +20,8 @@ OPEN_DOCUMENT = "content.xml"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", OPEN_DOCUMENT}
 SHEET = re.compile(r"xl/worksheets/[^/]+\.xml")
 DIMENSION = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]{1,3})([0-9]{1,9})"')
-CELL_WITH_VALUE = r'\br="[A-Za-z]{1,30}[0-9]{1,18}"[^<>/]*><[^/]'
+TEXTS, TEXT_COUNT = "xl/sharedStrings.xml", re.compile(rb'uniqueCount="([0-9]{1,99})"')
+CELL_WITH_VALUE = r'\br="[A-Za-z]{1,30}[0-9]+"[^<>/]*><[^/]'
 PASSWORD = "EncryptedPackage".encode("utf-16-le")
 
 
@@ -28,7 +30,8 @@ def check_workbook(source: Source, progress: Progress) -> None:
     if not source.content.startswith(b"PK"):
         if PASSWORD in source.content:
             raise DataError(f"{name} is protected by a password. Save a copy without one.")
-        return  # The old Excel format is not packed, and holds at most 65,536 rows of 256 cells.
+        _rehearse_opening(source, progress)
+        return
     with damaged(name, KIND):
         archive = zipfile.ZipFile(io.BytesIO(source.content))
     if not WORKBOOK_PARTS & set(archive.namelist()):
@@ -38,12 +41,20 @@ def check_workbook(source: Source, progress: Progress) -> None:
     check_memory(name, 2 * unpacked)
     if OPEN_DOCUMENT in archive.namelist():
         _check_open_document(name, archive, progress)
+        _rehearse_opening(source, progress)
+    if TEXTS in archive.namelist():
+        _check_texts(name, archive)
     for part in filter(SHEET.fullmatch, archive.namelist()):
         rows, columns = _extent(name, archive, part, progress)
         try:
             check_shape(f"A sheet of {name}", rows, columns, BYTES_PER_CELL)
         except DataError as error:
             raise DataError(f"{error} Look for stray cells far from the table, too.") from None
+
+
+def _rehearse_opening(source: Source, progress: Progress) -> None:
+    """Old Excel and OpenDocument sheets are parsed on opening, at whatever size they claim."""
+    rehearse(source, KIND, "fastexcel", "read_excel", progress)
 
 
 def _check_open_document(name: str, archive: zipfile.ZipFile, progress: Progress) -> None:
@@ -56,6 +67,14 @@ def _check_open_document(name: str, archive: zipfile.ZipFile, progress: Progress
         with damaged(name, KIND):
             piece = file.read(PIECE)
             parser.Parse(piece, not piece)
+
+
+def _check_texts(name: str, archive: zipfile.ZipFile) -> None:
+    """The parser sets memory aside for as many texts as the workbook claims."""
+    with damaged(name, KIND), archive.open(TEXTS) as file:
+        claim = TEXT_COUNT.search(file.read(PIECE))
+        if claim and int(claim[1]) > archive.getinfo(TEXTS).file_size:
+            raise ValueError("it claims more texts than it holds")
 
 
 def _extent(name: str, archive: zipfile.ZipFile, part: str, progress: Progress) -> tuple[int, int]:
@@ -71,7 +90,7 @@ def _extent(name: str, archive: zipfile.ZipFile, part: str, progress: Progress) 
     while piece:
         progress("Measuring the workbook", None)
         found = pl.Series([piece.decode("latin-1")]).str.extract_all(CELL_WITH_VALUE).explode()
-        numbers = found.str.extract("([0-9]+)").drop_nulls().cast(pl.Int64)
+        numbers = found.str.extract("0*([0-9]{1,18})").drop_nulls().cast(pl.Int64)
         letters = found.str.extract('"([A-Za-z]+)').drop_nulls().unique().str.to_uppercase()
         rows = max(rows, int(numbers.to_numpy().max(initial=0)))
         columns = max([columns, *map(_column_number, letters)])

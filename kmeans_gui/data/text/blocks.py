@@ -117,9 +117,8 @@ def _read_regular(text: bytes, shape: Shape) -> Block | None:
     if (spaces and any(column.has_nulls() for column in columns)) or not _all_hold_data(columns):
         return None
     texts = {int(at): columns[at] for at in np.flatnonzero(~shape.plain)}
-    if (
-        shape.mark != "." and b"." in text
-    ):  # polars takes a point for the mark, whatever it is told.
+    # polars takes a point for the mark, whatever it is told.
+    if shape.mark != "." and b"." in text:
         in_texts = sum(one.str.count_matches(".", literal=True).sum() for one in texts.values())
         if np.count_nonzero(codes == ord(".")) != in_texts:
             return None

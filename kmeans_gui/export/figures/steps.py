@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from kmeans_gui.document.moment import END, Cursor, Moment
-from kmeans_gui.document.sources import FileSource, TableSource
+from kmeans_gui.document.saved.gathering import workshop_after
 from kmeans_gui.document.staging import Stager
 from kmeans_gui.export.figures.subject import Subject
 from kmeans_gui.progress import Progress
@@ -13,10 +13,7 @@ from kmeans_gui.progress import Progress
 class Steps:
     def __init__(self, subject: Subject, progress: Progress) -> None:
         self._plan, self._progress = subject.shown.plan, progress
-        if subject.stager is None and isinstance(self._plan.source, FileSource):
-            # The file may have changed or gone since it was read.
-            self._plan = replace(self._plan, source=TableSource(subject.shown.dataset.table))
-        self._stager = subject.stager or Stager()
+        self._stager = subject.stager or Stager(workshop_after(subject.shown))
         ending = self._stager.frame(self._plan, Cursor(END), progress)
         if ending.run.entry is None:
             raise ValueError(f"There is no run to show. {ending.run.narration.text}")

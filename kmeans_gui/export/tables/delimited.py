@@ -12,10 +12,13 @@ from kmeans_gui.document.spreadsheet import inert, inert_series
 from kmeans_gui.progress import Progress
 
 
-def write_csv(file: BinaryIO, table: Table, progress: Progress) -> None:
+def csv_separator(table: Table) -> str:
     """Whoever has semicolons or decimal commas has a spreadsheet that expects semicolons."""
-    is_continental = table.reading.separator == ";" or table.reading.decimal == ","
-    _write(file, table, ";" if is_continental else ",", progress)
+    return ";" if table.reading.separator == ";" or table.reading.decimal == "," else ","
+
+
+def write_csv(file: BinaryIO, table: Table, progress: Progress) -> None:
+    _write(file, table, csv_separator(table), progress)
 
 
 def write_tsv(file: BinaryIO, table: Table, progress: Progress) -> None:

@@ -114,14 +114,11 @@ class TrustPanel(FollowingPanel):
         )
         sizes = counts.sum(axis=0).clip(1)
 
-        def texts(at: int) -> list[str]:
-            return [f"{count:,}" for count in (*counts[at].tolist(), counts[at].sum())]
-
         def fill(at: int, cluster: int) -> QColor:
             share = counts[at, cluster] / sizes[cluster]
             return faded(legend[cluster].colour, round(STRONGEST * share))
 
-        self._table.show_cells(agreement.classes, legend, texts, fill)
+        self._table.show_cells(agreement.classes, legend, agreement.texts, fill)
 
     def _choose_classes(self, index: int) -> None:
         if self.result:

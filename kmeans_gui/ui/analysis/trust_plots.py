@@ -7,7 +7,6 @@ from PySide6.QtGui import QPainter
 from kmeans_gui.analysis.silhouette import Silhouette
 from kmeans_gui.analysis.stability import STABLE, Stability
 from kmeans_gui.document.legend import Legend
-from kmeans_gui.document.numbers import fixed
 from kmeans_gui.document.ticks import Ticks, round_ticks
 from kmeans_gui.ui.analysis.cluster_rows import ClusterRows
 from kmeans_gui.ui.theme import faded
@@ -22,8 +21,7 @@ class SilhouettePlot(ClusterRows):
     def show_silhouette(self, silhouette: Silhouette, legend: Legend) -> None:
         self._silhouette, self._low, blades = silhouette, silhouette.axis_start, silhouette.blades
         heights = [max(BAND, round(ROOM * blade.count / silhouette.measured)) for blade in blades]
-        means = ["–" if blade.mean is None else fixed(blade.mean, 2) for blade in blades]
-        self._show(legend, heights, means)
+        self._show(legend, heights, silhouette.texts)
 
     def _share(self, value: float) -> float:
         return (value - self._low) / (1 - self._low)
@@ -51,11 +49,7 @@ class StabilityPlot(ClusterRows):
 
     def show_stability(self, stability: Stability, legend: Legend) -> None:
         self._overlaps = stability.overlaps
-        figures = [
-            grade if overlap is None else f"{grade} · {overlap:.0%}"
-            for overlap, grade in zip(stability.overlaps, stability.grades, strict=True)
-        ]
-        self._show(legend, [BAND] * len(legend), figures)
+        self._show(legend, [BAND] * len(legend), stability.texts)
 
     def _ticks(self, width: float) -> Ticks:
         return [(0, "0"), (0.5, "50%"), (1, "100%")]

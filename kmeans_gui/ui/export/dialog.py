@@ -1,12 +1,11 @@
 """The Export dialog: the choices, a preview, and the progress of the writing."""
 
-import re
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDialog, QFileDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from kmeans_gui.export.figures import write_figure
 from kmeans_gui.export.figures.catalogue import PLOTS
@@ -19,6 +18,7 @@ from kmeans_gui.ui.export.preview import Preview
 from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.widgets import button, column, label, named, restyle, row
+from kmeans_gui.ui.work.asking import ask_where, stem_for
 from kmeans_gui.writing import check_output
 
 USUAL_SIZE, FORM_WIDTH, PROGRESS_STEPS = (1080, 560), 252, 1000
@@ -129,15 +129,9 @@ class ExportDialog(QDialog):
 
     def _ask_where(self) -> None:
         order = self.form.order
-        kind, stem = FORMATS[order.kind], Path(self.subject.shown.plan.source.title).stem
-        name = re.sub(r"\W+", "-", f"{stem[:40]} {PLOTS[order.plot].title.lower()}").strip("-")
-        chooser = QFileDialog(self, "Export", str(self._folder), f"{kind.title} (*{kind.suffix})")
-        chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        chooser.setDefaultSuffix(kind.suffix)
-        chooser.selectFile(name + kind.suffix)
-        chooser.fileSelected.connect(lambda name: self.write(Path(name)))
-        chooser.finished.connect(chooser.deleteLater)
-        chooser.open()
+        kind, title = FORMATS[order.kind], self.subject.shown.plan.source.title
+        name = stem_for(title, PLOTS[order.plot].title.lower()) + kind.suffix
+        ask_where(self, "Export", self._folder / name, {kind.suffix: kind.title}, self.write)
 
     def write(self, path: Path) -> None:
         work = partial(_write, self.subject, self.form.order, path, self._inputs)

@@ -1,5 +1,6 @@
 """Reading and writing that the user waits for: off the UI thread, with progress and Cancel."""
 
+from collections import deque
 from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
@@ -26,6 +27,7 @@ class Errands(QObject):
         self._dialog: _Waiting | None = None
         self._title = ""
         self._next: Callable[[], None] | None = None
+        self._queue: deque[tuple[str, Callable[[Progress], Callable[[], object]]]] = deque()
         self._lane = Lane(self)
         self._lane.progressed.connect(self._show_progress)
         self._lane.failed.connect(self._fail)
@@ -49,9 +51,8 @@ class Errands(QObject):
             except MemoryError:
                 return partial(self._explain, failure, "There is too little memory free.")
 
-        self._title = title
-        self._lane.submit(attempt, self._finish, interrupt=False)
-        self._patience.start()
+        self._queue.append((title, attempt))
+        self._go_on()
 
     def afterwards(self, act: Callable[[], None]) -> None:
         """Once the errands under way have succeeded, or now if there are none."""
@@ -62,10 +63,19 @@ class Errands(QObject):
 
     def stop(self) -> None:
         self._next = None
+        self._queue.clear()
         self._lane.cancel()
         self._rest()
 
+    def _go_on(self) -> None:
+        """One at a time, since a lane drops all but the last of the jobs that wait."""
+        if self._queue and not self.is_busy:
+            self._title, attempt = self._queue.popleft()
+            self._lane.submit(attempt, self._finish)
+            self._patience.start()
+
     def _finish(self, outcome: Callable[[], object]) -> None:
+        self._go_on()
         self._rest()
         outcome()
         if self._next and not self.is_busy:
@@ -78,6 +88,7 @@ class Errands(QObject):
 
     def _fail(self, fault: BaseException) -> None:
         self._next = None
+        self._go_on()
         self._rest()
         report(self._window, fault)
 

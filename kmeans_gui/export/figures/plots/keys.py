@@ -174,9 +174,7 @@ def paint_entry(sheet: Sheet, cell: Box, entry: Entry) -> None:
         is_dashed = entry.mark == "dashes"
         sheet.lines([[(x, y), (x + 19, y)]], entry.colour, 2 - 0.5 * is_dashed, is_dashed)
     x, room, muted = x + entry.indent, cell.width - entry.indent, sheet.look.muted
-    if (
-        is_tall and entry.detail and isinstance(entry.mark, str)
-    ):  # a curve's outcome goes under its name
+    if is_tall and entry.detail and isinstance(entry.mark, str):  # a curve's outcome goes beneath
         sheet.text(elided(entry.label, room, SIZE), x, y, size=SIZE)
         sheet.text(elided(entry.detail, room, SIZE), x, y + LINE, muted, SIZE)
         return

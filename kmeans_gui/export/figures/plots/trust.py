@@ -48,7 +48,7 @@ def cross_table(subject: Subject, box: Box, is_narrated: bool) -> list[Layer]:
     rows = [
         TableRow(
             found.classes[at],
-            [f"{count:,}" for count in (*counts[at].tolist(), counts[at].sum())],
+            found.texts(at),
             [
                 faded(key.colour, STRONGEST * share)
                 for key, share in zip(legend, counts[at] / sizes, strict=True)
@@ -63,7 +63,7 @@ def _paint_silhouette(sheet: Sheet, box: Box, legend: Legend, found: Silhouette)
     low, title = found.axis_start, "Silhouette of each point"
     bands = Bands(
         legend,
-        ["–" if blade.mean is None else fixed(blade.mean, 2) for blade in found.blades],
+        found.texts,
         [blade.count for blade in found.blades],
         ((found.mean - low) / (1 - low), f"mean {fixed(found.mean, 2)}"),
     )
@@ -81,11 +81,7 @@ def _paint_silhouette(sheet: Sheet, box: Box, legend: Legend, found: Silhouette)
 
 
 def _paint_stability(sheet: Sheet, box: Box, legend: Legend, found: Stability) -> None:
-    figures = [
-        grade if overlap is None else f"{grade} · {overlap:.0%}"
-        for overlap, grade in zip(found.overlaps, found.grades, strict=True)
-    ]
-    bands, title = Bands(legend, figures, rule=(STABLE, "stable")), "Mean Jaccard overlap"
+    bands, title = Bands(legend, found.texts, rule=(STABLE, "stable")), "Mean Jaccard overlap"
     area = bands.area(box, title)
     ticks = [(at, f"{text}%") for at, text in round_ticks(0, 100, area.width / 50)]
     bands.paint_frame(sheet, box, area, Scale.of(title, ticks, 0, 100, has_grid=True))
