@@ -5,7 +5,6 @@ python -m benchmarks.exploring [silhouette] [choose-k] [pca]
 
 import sys
 import time
-import timeit
 import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,6 +15,7 @@ from sklearn.cluster import KMeans
 from sklearn.decomposition import PCA
 from sklearn.metrics import silhouette_score
 
+from benchmarks.timing import best_ms
 from engine.metrics import METRICS
 from engine.settings import Settings
 from kmeans_gui.analysis.silhouette import measured_rows, silhouette_values
@@ -83,10 +83,6 @@ def planes() -> Iterator[Line]:
             times = best_ms(ours), best_ms(partial(model.fit_transform, points))
             gain = ours()[3].sum() / model.explained_variance_ratio_.sum() - 1
             yield f"PCA, {rows:,} x {width:,}, {title}", *times, f"variance kept {gain:+z.3%}"
-
-
-def best_ms(work: Callable[[], object]) -> float:
-    return min(timeit.repeat(work, number=1, repeat=3)) * 1000
 
 
 def once(work: Callable[[], Result]) -> tuple[Result, float]:

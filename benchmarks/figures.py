@@ -14,6 +14,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from benchmarks.timing import best_ms
 from kmeans_gui.data.table import Floats
 from kmeans_gui.document.arguments import plan_for
 from kmeans_gui.document.moment import END, Cursor
@@ -41,15 +42,6 @@ def noise(count: int) -> Floats:
 
 def finished(plan: Plan) -> Subject:
     return Subject(Stager().frame(plan, Cursor(END), silent))
-
-
-def best_ms(work: Callable[[], object], repeats: int) -> float:
-    times = []
-    for _ in range(repeats):
-        began = time.perf_counter()
-        work()
-        times.append(1000 * (time.perf_counter() - began))
-    return min(times)
 
 
 def compared(title: str, path: Path, ours: Callable[[], None], peer: Callable[[], None]) -> str:

@@ -1,6 +1,6 @@
 """Time, memory and stalls from a file's path to points ready to cluster, beside pandas and polars.
 
-python benchmarks/reading.py [clean] [small] [growth] [kinds]
+python -m benchmarks.reading [clean] [small] [growth] [kinds]
 """
 
 import argparse
@@ -18,6 +18,7 @@ import numpy as np
 import polars as pl
 import psutil
 
+from benchmarks.timing import seconds
 from kmeans_gui.data.dataset import prepare
 from kmeans_gui.data.read import read_table
 
@@ -54,12 +55,6 @@ def numbers(rows, columns=COLUMNS):
     return pl.DataFrame(np.random.default_rng(0).normal(0, 10, (rows, columns)).round(4))
 
 
-def seconds(reader, path):
-    start = time.perf_counter()
-    reader(path)
-    return time.perf_counter() - start
-
-
 def measure(path):
     """In a process of its own: a first read's time, its peak memory, and its longest stall."""
     process = psutil.Process()
@@ -78,7 +73,7 @@ def measure(path):
 
 
 def report(label, path, repeats):
-    command = [sys.executable, __file__, "--measure", str(path)]
+    command = [sys.executable, "-m", __spec__.name, "--measure", str(path)]
     runs = [json.loads(subprocess.check_output(command)) for _ in range(repeats)]
     took, added, peak, stall = np.median([figures for figures, _ in runs], axis=0)
     rows, columns = runs[0][1]

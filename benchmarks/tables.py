@@ -1,18 +1,18 @@
 """The time to write a million labelled rows, beside pandas; and to save and reopen them.
 
-python benchmarks/tables.py [csv] [parquet] [saved]
+python -m benchmarks.tables [csv] [parquet] [saved]
 """
 
 import argparse
 import os
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import polars as pl
 
+from benchmarks.timing import seconds
 from kmeans_gui.data.read import read_table
 from kmeans_gui.document.moment import END
 from kmeans_gui.document.plan import Plan
@@ -41,12 +41,6 @@ def mixed():
     return rounded(4).with_columns(
         code=row.cast(pl.String).str.zfill(8), name=pl.format("Smith, {}", row % 997)
     )
-
-
-def seconds(work):
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
 
 
 def race(label, source, out):
