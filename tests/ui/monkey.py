@@ -143,13 +143,10 @@ class Monkey:
 
     def _gesture(self):
         canvas = self.random.choice(self.user.window.stage.panes).canvas
-        viewport, kind = (
-            canvas.viewport(),
-            self.random.choice(["drag", "drag", "click", "twice", "wheel", "menu", "hover"]),
-        )
+        kind = self.random.choice(["drag", "drag", "click", "twice", "wheel", "menu", "hover"])
         if not canvas.isVisible() or canvas.shown is None:
             return
-        at = self._somewhere(viewport)
+        at = self._somewhere(canvas)
         places = canvas.shown.projection.xy if kind == "hover" else canvas.shown.magnets
         if len(places) and self.random.random() < 0.7:
             place = places[self.random.randrange(len(places))]
@@ -161,17 +158,19 @@ class Monkey:
             event = QWheelEvent(
                 at, at, QPoint(), turn, Qt.MouseButton.NoButton, NO_KEYS, phase, False
             )
-            QApplication.sendEvent(viewport, event)
+            QApplication.sendEvent(canvas.viewport(), event)
         elif kind == "menu":
             reason = QContextMenuEvent.Reason.Mouse
-            QApplication.sendEvent(viewport, QContextMenuEvent(reason, at.toPoint(), at.toPoint()))
+            QApplication.sendEvent(
+                canvas.viewport(), QContextMenuEvent(reason, at.toPoint(), at.toPoint())
+            )
         elif kind == "hover":
             self.user.mouse(mouse.MouseMove, at, canvas=canvas)
         else:
             press = mouse.MouseButtonDblClick if kind == "twice" else mouse.MouseButtonPress
             self.user.mouse(press, at, held=True, canvas=canvas)
             for _ in range(3 * (kind == "drag")):
-                at = self._somewhere(viewport)
+                at = self._somewhere(canvas)
                 self.user.mouse(mouse.MouseMove, at, held=True, canvas=canvas)
                 QApplication.processEvents()
             if canvas in [pane.canvas for pane in self.user.window.stage.panes]:
