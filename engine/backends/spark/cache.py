@@ -25,6 +25,7 @@ from pyspark import RDD, Broadcast
 from engine.backends.spark.blocks import Block, Piece, checked
 from engine.backends.spark.faults import SparkError
 from engine.backends.spark.jobs import watched
+from engine.backends.spark.session import executor_count, may_lose_executors
 from engine.backends.spark.shards import (
     Place,
     Reply,
@@ -184,6 +185,8 @@ def _release(kept: "RDD[Shard]", name: str, homes: set[str]) -> None:
 
     with suppress(SparkError), watched(context, tick):
         kept.unpersist(blocking=True)
+        if may_lose_executors(context) and not executor_count(context):
+            return
         for _ in range(SWEEPS):
             homes -= set(
                 context.parallelize(range(context.defaultParallelism)).map(sweep).collect()

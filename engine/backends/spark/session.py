@@ -154,10 +154,11 @@ def _start_java(settings: dict[str, str]) -> None:
             gateway = launch_gateway(conf, {"stdout": log, "stderr": log})  # type: ignore[no-untyped-call]
         except (PySparkException, OSError) as error:
             log.seek(0)
-            lines = log.read().decode(errors="replace").splitlines() or [str(error)]
-            cause = next(line for line in reversed(lines) if not line.startswith("\t"))
-            if "master" in cause.lower():
-                raise SparkError(f"Spark cannot use {conf.get('spark.master')}: {cause}") from error
+            if b"Master must" in log.read():
+                raise SparkError(
+                    f"Spark knows no master {settings['spark.master']!r}. "
+                    "Give a URL such as spark://host:7077, yarn or local[4]."
+                ) from error
             raise SparkError(NEEDS["spark"]) from error
     SparkContext._ensure_initialized(gateway=gateway)
 

@@ -5,6 +5,7 @@ from typing import Protocol
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
 
+from kmeans_gui.data.spark.sample import sample_words
 from kmeans_gui.ui.analysis.choose_k import ChooseKPanel
 from kmeans_gui.ui.analysis.panel import AnalysisPanel
 from kmeans_gui.ui.analysis.profiles import ProfilesPanel
@@ -57,6 +58,7 @@ class Side(QFrame):
     ) -> None:
         """Apart from construction, since the commands need a side to act on."""
         self._preferences = preferences
+        self._live = live
         self.trials = TrialsPanel(live, player, preferences)
         self.rows = RowsPanel(live, picker, commands, preferences)
         self._analyses: dict[str, AnalysisPanel] = {
@@ -105,6 +107,8 @@ class Side(QFrame):
     def results(self) -> dict[str, object]:
         """What the panels have worked out for the clusters on screen, by name."""
         found = {name: panel.result for name, panel in self._analyses.items()}
+        if self._live.frame and sample_words(self._live.frame.dataset):
+            found = {}  # their figures would not say that they are of a sample
         found["trials"] = list(self.trials.results)
         return {name: result for name, result in found.items() if result}
 
