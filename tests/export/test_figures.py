@@ -253,7 +253,8 @@ def test_every_view_shows_every_cluster(export, view):
 def test_a_comparison_names_every_run_in_full(export, preset):
     plan = plan_for(blobs(), k=3).classic_study()
     found = texts(export(staged(plan), "svg", page=PRESETS[preset].page))
-    assert [found.count(recipe.title) for recipe in plan.recipes] == [2] * 4
+    names = [text.removesuffix(" · plain cost") for text in found]
+    assert [names.count(recipe.title) for recipe in plan.recipes] == [2] * 4
     assert found.count("3") >= 5  # on a magnet of each run, and in the legend
     assert found.count("_y") == 1 and not any("…" in text for text in found)
 

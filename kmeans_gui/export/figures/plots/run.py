@@ -29,7 +29,8 @@ def both(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Layer]:
         box, side = box.over(max(0.3 * box.height, 135) + crowd, 10)
         box, keys = _keys_beneath(subject, box)
     else:
-        box, side = box.beside(max(0.28 * box.width, min(215, 0.4 * box.width)), GAP)
+        wanted = max(215, curve_keys(subject.last.chart, with_outcomes=False).widest())
+        box, side = box.beside(max(0.28 * box.width, min(wanted, 0.4 * box.width)), GAP)
         side, keys = _keys_beneath(subject, side, is_column=True)
     yield from _runs(subject, box)
     yield keys
