@@ -37,7 +37,8 @@ class Metric:
 
     name: str
     title: str
-    term: Callable[[float], float]
+    formula: str  # for a point p, a magnet m and each column i
+    term: Callable[[float], float]  # plain arithmetic, so that Numba and NumPy can use it too
     distance: Callable[[float], float]  # of a separation
     squared_distance: Callable[[float], float]  # of a separation
     on_sphere: bool = False  # points and magnets are scaled to length 1
@@ -53,11 +54,11 @@ class Metric:
 METRICS = {
     metric.name: metric
     for metric in (
-        Metric("euclidean", "Euclidean", square, root, unchanged),
-        Metric("manhattan", "Manhattan", absolute, unchanged, square),
+        Metric("euclidean", "Euclidean", "√(Σᵢ (pᵢ − mᵢ)²)", square, root, unchanged),
+        Metric("manhattan", "Manhattan", "Σᵢ |pᵢ − mᵢ|", absolute, unchanged, square),
         # Between unit vectors 1 - cos = |a - b|² / 2, which keeps its digits at small angles.
         # It is a square already, so it is the cost either way.
-        Metric("cosine", "Cosine", square, half, half, on_sphere=True),
+        Metric("cosine", "Cosine", "1 − p · m / (|p| |m|)", square, half, half, on_sphere=True),
     )
 }
 

@@ -75,13 +75,14 @@ class Start:
     name: str
     title: str
     place: Callable[[Points, int, Random], Iterator[Point]]
+    rule: str  # finishes "Place k magnets, ..."
 
 
 STARTS = {
     start.name: start
     for start in (
-        Start("random", "Random points", random_points),
-        Start("farthest", "Farthest first", farthest_first),
-        Start("k-means++", "k-means++", k_means_plus_plus),
+        Start("random", "Random points", random_points, "on points picked at random"),
+        Start("farthest", "Farthest first", farthest_first, "each farthest from those before"),
+        Start("k-means++", "k-means++", k_means_plus_plus, "each drawn with odds by its cost"),
     )
 }

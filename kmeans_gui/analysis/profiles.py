@@ -98,11 +98,8 @@ def _distributions(values: Floats, members: list[Rows]) -> tuple[Floats, Floats,
     quantiles = np.full(ranks.shape, np.nan)
     quantiles[filled] = ordered[below] + (ordered[above] - ordered[below]) * (ranks[filled] % 1)
     edges = _edges(float(ordered[below].min()), float(ordered[above].max()), ordered)
-    bins = len(edges) - 1
-    inside = (ordered >= edges[0]) & (ordered <= edges[-1])
-    cells = ((ordered[inside] - edges[0]) * (bins / (edges[-1] - edges[0]))).astype(np.intp)
-    cells = cells.clip(max=bins - 1) + np.repeat(np.arange(len(sizes)) * bins, sizes)[inside]
-    counts = np.bincount(cells, minlength=len(sizes) * bins).reshape(-1, bins)
+    cuts = np.append(edges[:-1], np.nextafter(edges[-1], np.inf))  # the last bar has both its ends
+    counts = np.diff([own.searchsorted(cuts) for own in np.split(ordered, firsts[1:])])
     return quantiles[:, 1:4], edges, counts / counts.max(axis=1, keepdims=True).clip(1)
 
 

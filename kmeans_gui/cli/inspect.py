@@ -40,11 +40,14 @@ def execute(args: Namespace, progress: Progress) -> None:
         table, wanted = plan.source.read(progress), plan.preparation if wanted == USUAL else wanted
     else:
         table = read_table(args.file, read_options(args), progress)
-    used = {column.name for column in choose_columns(table, wanted.columns)}
+    used: set[str] = set()
     try:
+        used = {each.name for each in choose_columns(table, wanted.columns)}
         dataset = prepare(table, wanted, progress)
         rows_used, scale, notes = len(dataset.kept), dataset.scale, dataset.notes
     except DataError as error:
+        if wanted.columns and not used:  # the fault is in the flag
+            raise
         # Seeing the columns is how the user finds out which ones to leave out.
         rows_used, scale, notes = 0, "none", (*table.notes, str(error))
     columns = [_facts(column, column.name in used) for column in table.columns]

@@ -101,7 +101,7 @@ def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress =
     check_memory(table.name, 8 * table.rows * (len(columns) + 1))
     notes = list(table.notes)
     if preparation.columns is None:
-        notes += _left_out_notes(table)
+        notes += left_out_notes(table)
 
     gappy = [column for column in columns if column.gaps]
     if gappy and preparation.fill:
@@ -122,7 +122,7 @@ def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress =
             numbers = np.where(np.isnan(numbers), np.nanmedian(numbers), numbers)
         values.append(numbers)
         spreads.append(Spread.of(numbers if len(kept) == table.rows else numbers[kept]))
-    notes += _code_notes(names, values, spreads)
+    notes += code_notes(names, values, spreads)
     scaling = choose_scaling(preparation.scale, names, spreads)
     points = _points(values, kept, scaling, progress)
     points.flags.writeable = kept.flags.writeable = False
@@ -169,7 +169,7 @@ def choose_columns(table: Table, wanted: Sequence[str] | None) -> list[Column]:
     return columns
 
 
-def _left_out_notes(table: Table) -> list[str]:
+def left_out_notes(table: Table) -> list[str]:
     names = defaultdict(list)
     for column in table.columns:
         if column.left_out:
@@ -177,7 +177,7 @@ def _left_out_notes(table: Table) -> list[str]:
     return [f"Not clustered on ({why}): {listed_names(names[why])}." for why in names]
 
 
-def _code_notes(
+def code_notes(
     names: Sequence[str], values: Sequence[Floats], spreads: Sequence[Spread]
 ) -> list[str]:
     """Instruments write -999 for a gap, but the file does not say so, and it may be a number."""

@@ -29,6 +29,10 @@ def legend_at(recipe: Recipe, first_k: int, moment: Moment, shown: int) -> Legen
     )
 
 
+def last_k(recipe: Recipe, first_k: int) -> int:
+    return len(_identities(first_k, [edit for _, edit in _in_force(recipe.edits)]))
+
+
 def _in_force(edits: tuple[Edit, ...]) -> list[tuple[Moment, Edit]]:
     """Each with the step that it follows. An edit made further back replaces those since."""
     kept: list[tuple[Moment, Edit]] = []

@@ -19,8 +19,9 @@ from kmeans_gui.data import samples
 from kmeans_gui.data.options import SCALES
 from kmeans_gui.data.table import Table
 from kmeans_gui.data.wording import quoted
+from kmeans_gui.document.identities import last_k
 from kmeans_gui.document.moment import BEGINNING, END, ORDER, PLACED, Cursor, Moment
-from kmeans_gui.document.plan import LARGEST_SEED, LAYERS, Edit, Plan, Recipe
+from kmeans_gui.document.plan import LARGEST_SEED, LAYERS, MOST_MAGNETS, Edit, Plan, Recipe
 from kmeans_gui.document.sources import FileSource, SampleSource, Source, TableSource
 
 T = TypeVar("T")
@@ -97,6 +98,7 @@ def _page(entries: dict[str, Any], before: Page, folder: Path) -> Page:
     )
     start = Cursor(PLACED) if is_new_run else before.cursor
     for edit in _edits(entries):
+        _check_magnet(edit, plan.recipe)
         after = END if edit.action == "refine" else start.moment
         plan, start = plan.with_recipe(plan.recipe.edited(replace(edit, after=after))), Cursor(None)
     cursor = Cursor(_moment(_value(entries, "go", str))) if "go" in entries else start
@@ -145,6 +147,8 @@ def _with_runs(plan: Plan, entries: dict[str, Any]) -> Plan:
 
 
 def _recipe(recipe: Recipe, entries: dict[str, Any]) -> Recipe:
+    if "k" in entries and type(entries["k"]) is int:
+        _number(entries, "k", 1, MOST_MAGNETS)
     changes = {key: entries[key] for key in METHOD_KEYS if key in entries and key != "start"}
     if isinstance(entries.get("start"), list):
         return Recipe(recipe.changed(**changes).settings, _positions(entries, "start"))
@@ -165,6 +169,13 @@ def _edits(entries: dict[str, Any]) -> list[Edit]:
     if "refine" in entries and _value(entries, "refine", bool):
         edits.append(Edit("refine"))
     return edits
+
+
+def _check_magnet(edit: Edit, recipe: Recipe) -> None:
+    first_k = len(recipe.start) if isinstance(recipe.start, Magnets) else recipe.settings.k
+    count = last_k(recipe, first_k)
+    if edit.action in ("drag", "remove") and edit.magnet >= count:
+        raise ValueError(f"there is no magnet {edit.magnet + 1}: the run has {count}.")
 
 
 def _moment(words: str) -> Moment:

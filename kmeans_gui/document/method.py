@@ -3,18 +3,8 @@
 from dataclasses import dataclass
 
 from engine.settings import Settings
+from engine.starts import STARTS
 from kmeans_gui.document.frame import RunFrame
-
-STARTS = {
-    "random": "on points picked at random",
-    "farthest": "each on the point farthest from those before it",
-    "k-means++": "each drawn with odds by the cost of a point",
-}
-DISTANCES = {
-    "euclidean": "√(Σᵢ (pᵢ − mᵢ)²)",
-    "manhattan": "Σᵢ |pᵢ − mᵢ|",
-    "cosine": "1 − p · m / (|p| |m|)",
-}
 
 
 @dataclass(frozen=True)
@@ -28,7 +18,7 @@ class Method:
 def method_of(run: RunFrame) -> Method:
     settings = run.settings
     metric = settings.objective.metric
-    start = STARTS.get(str(settings.init), "") if run.recipe.start is None else "where you choose"
+    start = STARTS[str(settings.init)].rule if run.recipe.start is None else "where you choose"
     centre = "mean direction" if metric.on_sphere else settings.update
     lines = {
         "place": f"Place k magnets, {start}.",
@@ -39,7 +29,7 @@ def method_of(run: RunFrame) -> Method:
     }
     step = run.entry.step if run.entry else None
     lit = None if step is None else "stop" if step.stop else step.kind
-    return Method(lines, lit, f"d(p, m) = {DISTANCES.get(metric.name, '…')}", _cost(settings))
+    return Method(lines, lit, f"d(p, m) = {metric.formula}", _cost(settings))
 
 
 def _cost(settings: Settings) -> str:

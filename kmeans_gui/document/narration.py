@@ -40,16 +40,17 @@ def placing(step: Step[Magnets], settings: Settings) -> Narration:
             f"Start · {counted(count, 'magnet')} placed",
             "They stand where you put them. Next, each point will join its nearest magnet.",
         )
-    text = f"Magnet {count} was dropped on a point picked at random."
+    at_random = "was dropped on a point picked at random"
+    reasons = {
+        "random": at_random,
+        "farthest": "took the point farthest from its nearest magnet",
+        "k-means++": f"took the best of {candidate_count(settings.k)} points drawn by odds",
+    }
+    text = f"Magnet 1 {at_random if settings.init in reasons else 'was placed'}."
     if count > 1:
         positions = np.asarray(step.centroids)
         gaps = distances(settings.objective.metric, positions[-1], positions[:-1])
         where = f"{readable(min(gaps))} from magnet {np.argmin(gaps) + 1}"
-        reasons = {
-            "random": "was dropped on a point picked at random",
-            "farthest": "took the point farthest from its nearest magnet",
-            "k-means++": f"took the best of {candidate_count(settings.k)} points drawn by odds",
-        }
         text = f"Magnet {count} {reasons.get(str(settings.init), 'was placed')}, {where}."
     if count == settings.k:
         text += " That completes the start."

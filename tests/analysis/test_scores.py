@@ -90,7 +90,9 @@ def test_adjusted_rand_agrees_with_scikit_learn(count, kept):
 
 
 def test_a_new_metric_needs_nothing_more_for_its_silhouette():
-    metric = Metric("quartic", "Quartic", lambda d: d**4, lambda s: math.pow(s, 0.25), math.sqrt)
+    metric = Metric(
+        "quartic", "Quartic", "", lambda d: d**4, lambda s: math.pow(s, 0.25), math.sqrt
+    )
     points, labels = np.random.default_rng(0).normal(size=(30, 3)), np.arange(30) % 3
     expected = metrics.silhouette_samples(points, labels, metric="minkowski", p=4)
     assert silhouette_values(points, labels, metric, silent) == pytest.approx(expected)

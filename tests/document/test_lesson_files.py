@@ -20,7 +20,8 @@ KEYS += " drag add remove refine go play say"
     [
         ('say = "a"\nkay = 3', "page 1: 'kay' is not known here"),
         ("k = 3", "page 1: say is missing"),
-        ('say = "a"\nk = 0', "page 1: k is 0"),
+        ('say = "a"\nk = 0', "page 1: k is '0'"),
+        ('say = "a"\nremove = 6', "page 1: there is no magnet 6"),
         ('say = "a"\ngo = "later"', "page 1: go is 'later'"),
         ('say = "a"\nplay = true', "page 1: play needs a place"),
         ('say = "a"\nstart = [[1, "b"]]', "page 1: start should be rows of numbers"),

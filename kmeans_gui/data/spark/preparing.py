@@ -17,7 +17,7 @@ from engine.backends.spark.medians import Counts, Trial, medians, sifted
 from engine.backends.spark.points import CachedPoints
 from engine.backends.spark.sources import Batches, FrameSource
 from engine.metrics import Metric, Objective
-from kmeans_gui.data.dataset import _code_notes, _left_out_notes, choose_columns
+from kmeans_gui.data.dataset import choose_columns, code_notes, left_out_notes
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
@@ -94,7 +94,7 @@ class Whole:
                 cause = f"it takes plain numbers only, and row {row + 1:,} has {quoted(cell)}"
                 remedy = "Leave out that column (--columns), or leave out --backend spark."
                 raise differently(table.name, f"{cause} in {quoted(name)}", remedy)
-        notes = [*table.notes, *(_left_out_notes(table) if preparation.columns is None else ())]
+        notes = [*table.notes, *(left_out_notes(table) if preparation.columns is None else ())]
 
         columns, numbers = self._only(names), [self.facts[name].numbers for name in names]
         gaps = {
@@ -123,7 +123,7 @@ class Whole:
                 "Leave out such columns (--columns), or fill gaps with the median (--fill-gaps)."
             )
         points.flags.writeable = False
-        notes += [*_code_notes(names, values, spreads), recipe.scaling.reason]
+        notes += [*code_notes(names, values, spreads), recipe.scaling.reason]
         return SampledDataset(
             *(
                 table,
