@@ -21,7 +21,7 @@ frame = spark.range(0, 400_000, 1, 6).selectExpr(*(f"randn({seed})" for seed in 
 
 def executors():
     java = psutil.Process(spark.sparkContext._gateway.proc.pid)
-    return [each for each in java.children() if "ExecutorBackend" in " ".join(each.cmdline())]
+    return [each for each in java.children() if each.name() == "java"]
 
 def run(kills):
     model = KMeans(5, 8, seed=1)
