@@ -3,13 +3,13 @@
 import threading
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QMetaMethod, QObject, Signal
 
 from kmeans_gui.progress import Progress
+from kmeans_gui.ui.posting import post
 
 T = TypeVar("T")
 REPORT_INTERVAL = 0.15
@@ -31,13 +31,11 @@ class Lane(QObject):
 
     progressed = Signal(str, object)
     failed = Signal(object)
-    _ended = Signal(object, object)
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._running: _Job | None = None
         self._waiting: _Job | None = None
-        self._ended.connect(self._finish)
 
     @property
     def is_busy(self) -> bool:
@@ -71,15 +69,17 @@ class Lane(QObject):
                 raise Cancelled
             if time.monotonic() > due:
                 due = time.monotonic() + REPORT_INTERVAL
-                self.progressed.emit(doing, fraction)
+                post(self, self._report, doing, fraction)
 
         outcome: tuple[Any, BaseException | None]
         try:
             outcome = job.work(progress), None
         except BaseException as fault:
             outcome = None, fault
-        with suppress(RuntimeError):  # the window has gone
-            self._ended.emit(job, outcome)
+        post(self, self._finish, job, outcome)
+
+    def _report(self, doing: str, fraction: float | None) -> None:
+        self.progressed.emit(doing, fraction)
 
     def _finish(self, job: _Job, outcome: tuple[Any, BaseException | None]) -> None:
         result, fault = outcome

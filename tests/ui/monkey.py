@@ -173,8 +173,9 @@ class Monkey:
                 at = self._somewhere(canvas)
                 self.user.mouse(mouse.MouseMove, at, held=True, canvas=canvas)
                 QApplication.processEvents()
-            if canvas in [pane.canvas for pane in self.user.window.stage.panes]:
-                self.user.mouse(mouse.MouseButtonRelease, at, canvas=canvas)
+                if canvas not in [pane.canvas for pane in self.user.window.stage.panes]:
+                    return  # an earlier action has just closed this plot
+            self.user.mouse(mouse.MouseButtonRelease, at, canvas=canvas)
 
     def _open(self):
         path = self.random.choice(sorted(self._folder.iterdir()))

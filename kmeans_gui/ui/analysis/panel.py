@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QProgressBar, QWidget
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.live import LiveDocument
+from kmeans_gui.ui.posting import post
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.widgets import Line, button, holding, named, row
 
@@ -19,7 +20,6 @@ class AnalysisPanel(QWidget):
 
     failed = Signal(object)
     changed = Signal()  # `result` or `is_busy` may have
-    _found = Signal(object, object)
 
     def __init__(self, live: LiveDocument, preferences: Preferences) -> None:
         super().__init__()
@@ -36,7 +36,6 @@ class AnalysisPanel(QWidget):
         working.setStretch(0, 1)
         self._working = holding(working)
 
-        self._found.connect(self._take)
         self._lane.progressed.connect(self._show_progress)
         self._lane.failed.connect(self._fail)
         live.framed.connect(self._refresh)
@@ -84,7 +83,7 @@ class AnalysisPanel(QWidget):
 
         def publish(progress: Progress) -> None:
             for result in work(progress):
-                self._found.emit(ticket, result)
+                post(self, self._take, ticket, result)
 
         self._show_progress(doing, None)
         self._lane.submit(publish, lambda _: self._refresh())

@@ -10,13 +10,14 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer, Signal
+from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.document.saved.gathering import workshop_after
 from kmeans_gui.document.saved.recovery import OWNER_ONLY_FOLDER, RecoveryCopy, Summary
 from kmeans_gui.ui.jobs import Cancelled
+from kmeans_gui.ui.posting import post
 from kmeans_gui.ui.work.asking import ask_about_work
 from kmeans_gui.ui.work.errands import Errands
 from kmeans_gui.ui.work.saving import Saver, Snapshot
@@ -47,9 +48,6 @@ class _Claim:
 class Recovery(QObject):
     """Every touch of the disk is on one thread of its own, in the order asked."""
 
-    _found = Signal(object, object)
-    _failed = Signal(str)
-
     def __init__(self, window: QWidget, saver: Saver, errands: Errands) -> None:
         super().__init__(window)
         self._window, self._saver, self._errands = window, saver, errands
@@ -65,8 +63,6 @@ class Recovery(QObject):
         self._timer = QTimer(self, singleShot=True, interval=KEEP_AFTER_MS)
         self._timer.timeout.connect(self._keep_up)
         saver.changed.connect(self._note_change)
-        self._found.connect(self._offer)
-        self._failed.connect(self._warn)
 
     def look_for_copies(self) -> None:
         self._disk.submit(self._find)
@@ -119,8 +115,7 @@ class Recovery(QObject):
                 raise OSError
             claim.copy.keep(work.plan, work.moment, work.zoom, workshop_after(work.frame), progress)
         except (OSError, ValueError, MemoryError):
-            with suppress(RuntimeError):  # the window has gone
-                self._failed.emit(f"Save your work: no copy can be kept in {self._root}.")
+            post(self, self._warn, f"Save your work: no copy can be kept in {self._root}.")
 
     def _warn(self, text: str) -> None:
         self._timer.setInterval(RETRY_AFTER_MS)
@@ -132,7 +127,7 @@ class Recovery(QObject):
 
     def _find(self) -> None:
         """The newest copy that is nobody's."""
-        with suppress(OSError, RuntimeError):  # no folder yet; no window any more
+        with suppress(OSError):  # no folder yet
             folders = [each for each in self._root.iterdir() if each.is_dir()]
             for folder in sorted(folders, key=lambda each: -each.stat().st_mtime):
                 claim = _Claim.on(folder)
@@ -140,7 +135,7 @@ class Recovery(QObject):
                     continue
                 if claim.copy.exists:
                     self._offered = claim
-                    self._found.emit(claim, claim.copy.summary())
+                    post(self, self._offer, claim, claim.copy.summary())
                     return
                 claim.discard()
 
