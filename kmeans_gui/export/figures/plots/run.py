@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from PIL import Image
 
+from kmeans_gui.data.spark.sample import point_count, sample_words
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.numbers import readable
 from kmeans_gui.document.picture import Picture
@@ -63,8 +64,11 @@ def _narrated(
 ) -> tuple[list[Layer], Box]:
     frame = subject.shown
     told, note = frame.run.narration, frame.run.scene.projection.note * is_narrated
-    if matrix := frame.matrix:  # that it is a sample is said even without narration
-        count, shown = len(frame.dataset.points), len(matrix.points)
+    # That it is a sample is said even without narration.
+    if not is_narrated and (words := sample_words(frame.dataset)):
+        note = f"Showing {words}."
+    if matrix := frame.matrix:
+        count, shown = point_count(frame.dataset), len(matrix.points)
         note = f"Showing {shown:,} of the {count:,} points." * (shown < count)
     is_steady = subject.ending is not None
     return framed(box, is_narrated, told.heading, told.text, note * has_note, is_steady)
