@@ -18,11 +18,13 @@ from kmeans_gui.document.staging import Stager
 from kmeans_gui.ui.jobs import Lane
 
 LOOK_AHEAD_AFTER_MS = 80
+PANELS_FOLLOW_MS = 50
 
 
 class LiveDocument(QObject):
     requested = Signal()  # the plan or the cursor has changed
-    framed = Signal(object)
+    staged = Signal(object)  # every frame, for the plots
+    framed = Signal(object)  # for the rest, which need not keep up with each move of a drag
     outlined = Signal(object)
     progressed = Signal(str, object)
     failed = Signal(object, object)  # the fault, and the plan that caused it
@@ -40,6 +42,12 @@ class LiveDocument(QObject):
         self._lane.failed.connect(self._fail)
         self._idle = QTimer(self, singleShot=True, interval=LOOK_AHEAD_AFTER_MS)
         self._idle.timeout.connect(self._look_ahead)
+        self._panels = QTimer(self, singleShot=True, interval=PANELS_FOLLOW_MS)
+        self._panels.timeout.connect(lambda: self.framed.emit(self.frame))
+
+    @property
+    def is_busy(self) -> bool:
+        return self.is_computing or self._panels.isActive()
 
     @property
     def plan(self) -> Plan:
@@ -112,6 +120,7 @@ class LiveDocument(QObject):
 
     def stop(self) -> None:
         self._idle.stop()
+        self._panels.stop()
         self._lane.cancel()
         self.is_computing = False
 
@@ -145,7 +154,12 @@ class LiveDocument(QObject):
             if not frame.outline.is_complete:
                 self._idle.start()
         self.frame, self.follows_hand = frame, follows_hand
-        self.framed.emit(frame)
+        self.staged.emit(frame)
+        if not follows_hand:
+            self._panels.stop()
+            self.framed.emit(frame)
+        elif not self._panels.isActive():
+            self._panels.start()
 
     def _look_ahead(self) -> None:
         self._lane.submit(self._stager.look_ahead, self.outlined.emit)

@@ -96,7 +96,7 @@ class MainWindow(QMainWindow):
     @property
     def busy(self) -> bool:
         """True until the latest request is computed and drawn."""
-        is_running = self.live.is_computing or self.player.is_playing or self.stage.is_drawing
+        is_running = self.live.is_busy or self.player.is_playing or self.stage.is_drawing
         return is_running or any(worker.is_busy for worker in self._workers)
 
     def report(self, fault: BaseException) -> None:

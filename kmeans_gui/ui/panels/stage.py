@@ -56,7 +56,7 @@ class Stage(QFrame):
         layout = column(words, views, ViewBar(live, preferences), gap=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        live.framed.connect(self._show)
+        live.staged.connect(self._show)
         preferences.changed.connect(self._restyle)
 
     @property
