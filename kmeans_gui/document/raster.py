@@ -1,5 +1,8 @@
 """Draws every one of many points into a picture, in one pass over them and one over the pixels."""
 
+from collections import deque
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -14,6 +17,9 @@ Picture = NDArray[np.uint8]
 # A dot's radius in pixels for up to this many points in view: they shrink as they crowd.
 RADII = ((1_500, 3.2), (6_000, 2.4), (20_000, 1.8), (60_000, 1.3), (150_000, 0.9))
 SAMPLED = 20_000
+LARGEST_SPARE = 100_000_000  # bytes
+
+_spare: deque[Sums] = deque(maxlen=1)
 
 
 def raster(
@@ -29,8 +35,8 @@ def raster(
     stamp = _stamp(radius * dpr if in_view < 2_000_000 else 0.5)
 
     weights = palette[:, 3:] / np.float32(255)
-    colours = np.hstack([palette[:, :3] * weights, weights], dtype=np.float32)
-    sums = np.zeros((height + len(stamp) - 1, width + len(stamp) - 1, 4), np.float32)
+    colours = np.ascontiguousarray(np.hstack([palette[:, :3] * weights, weights]), np.float32)
+    sums = _zeros((height + len(stamp) - 1, width + len(stamp) - 1, 4))
     _add_points(
         _frozen(xy),
         _frozen(np.zeros(0, np.uint16) if inks is None else inks),
@@ -42,11 +48,22 @@ def raster(
     picture = np.empty((height, width, 4), np.uint8)
     lone = 0.95 if radius > 1 else 0.7 if in_view < 1_000_000 else 0.4
     _shade(sums, len(stamp) // 2, lone, max(1.5, 12 * in_view / (width * height)), picture)
+    if sums.nbytes <= LARGEST_SPARE:
+        _spare.append(sums)
     return picture
 
 
 def warm_up() -> None:
     raster(np.zeros((1, 2)), None, np.zeros((1, 4), np.uint8), (-1, -1, 1, 1), (2, 2), 1)
+
+
+def _zeros(shape: tuple[int, ...]) -> Sums:
+    """The last picture's memory if it fits, since fresh pages take longer than the drawing."""
+    with suppress(IndexError):
+        if (sums := _spare.pop()).shape == shape:
+            sums.view(np.uint8).fill(0)
+            return sums
+    return np.zeros(shape, np.float32)
 
 
 def _frozen(array: np.ndarray) -> np.ndarray:

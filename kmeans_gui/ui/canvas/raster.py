@@ -58,6 +58,6 @@ def _draw(scene: Scene, view: View, dpr: float, size: float, _: Progress) -> tup
 
     width, height = (max(1, round(side * dpr)) for side in (view.area.width(), view.area.height()))
     xy, bounds = scene.projection.xy, view.bounds
-    picture = raster(xy, scene.inks, scene.palette, bounds, (width, height), dpr * size)
-    image = QImage(picture.data, width, height, QImage.Format.Format_RGBA8888_Premultiplied)
-    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied), bounds
+    palette = scene.palette[:, [2, 1, 0, 3]]  # the order of the bytes that Qt paints soonest
+    picture = raster(xy, scene.inks, palette, bounds, (width, height), dpr * size)
+    return QImage(picture.data, width, height, QImage.Format.Format_ARGB32_Premultiplied), bounds
