@@ -1,7 +1,7 @@
 """The Spark back end beside pyspark.ml, on one SparkSession and one DataFrame; and driver memory.
 
-python benchmarks/spark.py speed 10000000x10 10000000x50
-python benchmarks/spark.py memory 1000000x10 10000000x10
+python -m benchmarks.spark speed 10000000x10 10000000x50
+python -m benchmarks.spark memory 1000000x10 10000000x10
 """
 
 import argparse
