@@ -8,9 +8,11 @@ import subprocess
 import sys
 from importlib.util import find_spec
 
-PARTS = ["product", "engine_speed", "reading", "exploring", "figures", "tables"]
+LOCAL = ["engine_speed", "reading", "exploring", "figures", "tables"]
+SPARK = ["speed 10000000x10 20000000x10 10000000x50", "memory 1000000x10 4000000x10 16000000x10"]
 
-for part in PARTS + ["spark"] * bool(find_spec("pyspark")):
+runs = [["product", *sys.argv[1:]], *([part] for part in LOCAL)]
+runs += [["spark", *words.split()] for words in SPARK if find_spec("pyspark")]
+for part, *arguments in runs:
     print(f"\n# {part}", flush=True)
-    arguments = sys.argv[1:] if part == "product" else []
     subprocess.run([sys.executable, "-m", f"benchmarks.{part}", *arguments], check=True)
