@@ -30,13 +30,14 @@ class Driver:
         )
 
     def settle(self):
-        QApplication.processEvents()
-        deadline = QDeadlineTimer(PATIENCE_MS)
-        while self.window.busy:  # qtbot.waitUntil looks only every 10 ms
+        deadline, quiet_turns = QDeadlineTimer(PATIENCE_MS), 0
+        while quiet_turns < 3:  # new labels are shown, then laid out, by events of their own
             assert not deadline.hasExpired(), "the window is still busy"
-            self.qtbot.wait(1)
-            if not self.window.busy:
-                QApplication.processEvents()  # new labels are shown by an event of their own
+            QApplication.processEvents()
+            quiet_turns += 1
+            if self.window.busy:
+                quiet_turns = 0
+                self.qtbot.wait(1)  # qtbot.waitUntil looks only every 10 ms
 
     @property
     def current(self):
