@@ -57,7 +57,7 @@ def sweeps() -> Iterator[Line]:
         ours = partial(our_costs, dataset)
         costs, (expected, peer_ms) = ours(), once(partial(peer_costs, points))
         excess = np.divide(costs, expected) - 1
-        check = f"cost {excess.min():+.3%} to {excess.max():+.3%}"
+        check = f"cost {excess.min():+.3%} to {excess.max():+.3%}, mean {excess.mean():+.3%}"
         yield f"Choose k 2 to 12, 100,000 x 10, {title}", best_ms(ours), peer_ms, check
 
 

@@ -8,8 +8,9 @@ from numpy.typing import ArrayLike
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.table import Bools, Floats, Rows
 from kmeans_gui.data.texts import some_rows, text_of
+from kmeans_gui.data.threads import in_order
 from kmeans_gui.document.sources import TableSource
-from kmeans_gui.progress import Progress
+from kmeans_gui.progress import Progress, silent
 
 LASSO_GRID = 2048
 BLOCK = 1 << 16
@@ -29,6 +30,8 @@ class Selection:
 
     @classmethod
     def of_points(cls, dataset: Dataset, points: Bools | Rows) -> "Selection | None":
+        if points.dtype == bool and len(points) == dataset.table.rows:
+            return cls.of_rows(points.astype(bool))
         marks = np.zeros(dataset.table.rows, bool)
         marks[points if len(marks) == len(dataset.kept) else dataset.kept[points]] = True
         return cls.of_rows(marks)
@@ -51,13 +54,16 @@ def inside(xy: Floats, outline: ArrayLike) -> Bools:
     ImageDraw.Draw(grid).polygon(((corners - low) * zoom + 1).ravel().tolist(), fill=1)
     filled = np.asarray(grid).ravel()
     marks = np.empty(len(xy), bool)
-    for start in range(0, len(xy), BLOCK):
+
+    def look_up(start: int) -> None:
         # Anything off the grid, or with no place, lands on its empty rim.
         x, y = (
             np.fmin(np.fmax((side - origin) * scale + 1, 0), LASSO_GRID - 1).astype(np.intp)
             for side, origin, scale in zip(xy[start : start + BLOCK].T, low, zoom, strict=True)
         )
-        marks[start : start + BLOCK] = filled[y * LASSO_GRID + x]
+        marks[start : start + BLOCK] = filled.take(y * LASSO_GRID + x)
+
+    list(in_order(look_up, range(0, len(xy), BLOCK), "Selecting", silent))
     return marks
 
 
