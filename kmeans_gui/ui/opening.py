@@ -6,7 +6,7 @@ from pathlib import Path
 
 from PySide6.QtCore import QMimeData, QObject
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import ReadOptions
@@ -24,6 +24,7 @@ from kmeans_gui.ui.guide import Guide
 from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.preferences import Preferences
+from kmeans_gui.ui.work.asking import ask_which
 from kmeans_gui.ui.work.saving import Saver
 
 LESSON_SUFFIX = ".toml"
@@ -67,11 +68,7 @@ class Opener(QObject):
 
     def ask(self, title: str = "Open", kinds: str = "All files (*)") -> None:
         recent = self._preferences.recent
-        dialog = QFileDialog(self._window, title, str(recent[0].parent) if recent else "", kinds)
-        dialog.setFileMode(QFileDialog.FileMode.ExistingFile)
-        dialog.fileSelected.connect(lambda name: self.open_path(Path(name)))
-        dialog.finished.connect(dialog.deleteLater)
-        dialog.open()
+        ask_which(self._window, title, recent[0].parent if recent else "", self.open_path, kinds)
 
     def ask_for_lesson(self) -> None:
         self.ask("Open a Lesson", f"Lessons (*{LESSON_SUFFIX})")

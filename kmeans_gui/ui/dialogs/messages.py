@@ -6,13 +6,19 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QMessageBox, QWidget
 
 
-def tell(parent: QWidget, title: str, text: str, details: str = "") -> QMessageBox:
+def message_box(parent: QWidget, icon: QMessageBox.Icon, text: str) -> QMessageBox:
+    """It shows its text as typed, and has no buttons yet."""
     box = QMessageBox(parent)
     box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     box.setWindowTitle("K-Means Magnets")
-    box.setIcon(QMessageBox.Icon.Warning)
+    box.setIcon(icon)
     box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{title}.\n\n{text}")
+    box.setText(text)
+    return box
+
+
+def tell(parent: QWidget, title: str, text: str, details: str = "") -> QMessageBox:
+    box = message_box(parent, QMessageBox.Icon.Warning, f"{title}.\n\n{text}")
     box.setDetailedText(details)
     box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Ok))
     box.open()

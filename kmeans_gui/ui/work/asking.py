@@ -1,12 +1,12 @@
-"""The questions that saving and exporting put: where to write, and what to do with work."""
+"""The questions about files: which to read, where to write, and what to do with work."""
 
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QMessageBox, QWidget
 
+from kmeans_gui.ui.dialogs.messages import message_box
 from kmeans_gui.ui.widgets import named
 
 Role = QMessageBox.ButtonRole
@@ -16,6 +16,16 @@ LONGEST_STEM = 60
 def stem_for(title: str, ending: str = "") -> str:
     """A file name for what is made from the data with this title."""
     return re.sub(r"\W+", "-", f"{Path(title).stem[:LONGEST_STEM]} {ending}").strip("-") or "work"
+
+
+def ask_which(
+    window: QWidget, title: str, folder: Path | str, read: Callable[[Path], None], kinds: str = ""
+) -> None:
+    chooser = QFileDialog(window, title, str(folder), kinds)
+    chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
+    chooser.fileSelected.connect(lambda name: read(Path(name)))
+    chooser.finished.connect(chooser.deleteLater)
+    chooser.open()
 
 
 def ask_where(
@@ -46,12 +56,7 @@ def ask_about_work(
     later: tuple[str, Callable[[], None]],
 ) -> QMessageBox:
     """Enter keeps the work, and Escape puts the choice off, so no stray key discards it."""
-    box = QMessageBox(window)
-    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-    box.setWindowTitle("K-Means Magnets")
-    box.setIcon(QMessageBox.Icon.Question)
-    box.setTextFormat(Qt.TextFormat.PlainText)
-    box.setText(f"{question}\n\n{detail}")
+    box = message_box(window, QMessageBox.Icon.Question, f"{question}\n\n{detail}")
     keeping = named(box.addButton(keep[0], Role.AcceptRole), keep[0].rstrip("…"), "primary")
     discarding = named(box.addButton("Discard", Role.DestructiveRole), "Discard")
     box.setEscapeButton(named(box.addButton(later[0], Role.RejectRole), later[0]))

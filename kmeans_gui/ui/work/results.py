@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 from PySide6.QtGui import QGuiApplication
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.data.options import AUTOMATIC
 from kmeans_gui.data.spark.sample import row_count
@@ -19,7 +19,7 @@ from kmeans_gui.export.tables import FORMATS, contents, write_table
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.live import LiveDocument
-from kmeans_gui.ui.work.asking import ask_where, stem_for
+from kmeans_gui.ui.work.asking import ask_where, ask_which, stem_for
 from kmeans_gui.ui.work.errands import Errands
 from kmeans_gui.ui.work.prediction import show_prediction
 from kmeans_gui.ui.work.saving import Saver
@@ -64,11 +64,7 @@ class Results:
             self._errands.run("Writing the script", "No script was copied", write, copied)
 
     def ask_for_rows(self) -> None:
-        chooser = QFileDialog(self._window, "Assign New Rows", str(self._saver.folder()))
-        chooser.setFileMode(QFileDialog.FileMode.ExistingFile)
-        chooser.fileSelected.connect(lambda name: self._predict(Path(name)))
-        chooser.finished.connect(chooser.deleteLater)
-        chooser.open()
+        ask_which(self._window, "Assign New Rows", self._saver.folder(), self._predict)
 
     def _predict(self, path: Path) -> None:
         from kmeans_gui.document.predicting import Prediction, Predictor
