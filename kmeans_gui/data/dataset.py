@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import chain
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,7 +13,7 @@ from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import SCALES, USUAL, Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
 from kmeans_gui.data.table import Column, Floats, Rows, Table, reasons_left_out
-from kmeans_gui.data.threads import in_order
+from kmeans_gui.data.threads import Item, in_order
 from kmeans_gui.data.wording import counted, listed, listed_names, quoted
 from kmeans_gui.progress import Progress, silent
 
@@ -114,14 +115,15 @@ def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress =
     else:
         kept = np.arange(table.rows)
 
-    values, spreads = [], []
-    for done, column in enumerate(columns):
-        progress("Measuring the columns", done / len(columns))
+    def measured(column: Column) -> tuple[Floats, Spread]:
         numbers = _numbers(column)
         if column.gaps and preparation.fill:
             numbers = np.where(np.isnan(numbers), np.nanmedian(numbers), numbers)
-        values.append(numbers)
-        spreads.append(Spread.of(numbers if len(kept) == table.rows else numbers[kept]))
+        return numbers, Spread.of(numbers if len(kept) == table.rows else numbers[kept])
+
+    tasks = _shares(columns, TASK_CELLS // table.rows)
+    done = in_order(lambda some: [*map(measured, some)], tasks, "Measuring the columns", progress)
+    values, spreads = zip(*chain.from_iterable(done), strict=True)
     notes += code_notes(names, values, spreads)
     scaling = choose_scaling(preparation.scale, names, spreads)
     points = _points(values, kept, scaling, progress)
@@ -214,13 +216,17 @@ def _complete_rows(table: Table, gappy: Sequence[Column]) -> tuple[Rows, str]:
     return np.flatnonzero(~incomplete), note
 
 
+def _shares(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[first : first + max(1, size)] for first in range(0, len(items), max(1, size))]
+
+
 def _points(values: Sequence[Floats], kept: Rows, scaling: Scaling, progress: Progress) -> Floats:
     """Turn columns into scaled rows a block at a time, so that each block stays in the cache."""
     points = np.empty((len(kept), len(values)))
     height = max(FEWEST_BLOCK_ROWS, BLOCK_CELLS // len(values))
     every_row = len(kept) == len(values[0])
 
-    def fill(starts: range) -> None:
+    def fill(starts: Sequence[int]) -> None:
         for start in starts:
             span = slice(start, start + height)
             rows = span if every_row else kept[span]
@@ -230,8 +236,7 @@ def _points(values: Sequence[Floats], kept: Rows, scaling: Scaling, progress: Pr
                 block /= scaling.unit[:, None]
             points[span] = block.T
 
-    starts, share = range(0, len(kept), height), max(1, TASK_CELLS // (height * len(values)))
-    tasks = [starts[first : first + share] for first in range(0, len(starts), share)]
+    tasks = _shares(range(0, len(kept), height), TASK_CELLS // (height * len(values)))
     for _ in in_order(fill, tasks, "Preparing the points", progress):
         pass
     return points

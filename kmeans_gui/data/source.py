@@ -3,23 +3,22 @@
 import gzip
 import io
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from kmeans_gui.data.content import PIECE, Content, blank, held, is_long
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.limits import check_bytes, check_memory
 from kmeans_gui.progress import Progress
 
-PIECE = 1 << 22
-WHOLE_PIECE = 1 << 28
 GZIP = b"\x1f\x8b\x08"
 
 
 @dataclass(frozen=True)
 class Source:
     name: str
-    content: bytes = field(repr=False)
+    content: Content = field(repr=False)
     encoding: str | None = None
     """What the file was written in, once its content has been decoded to UTF-8."""
 
@@ -27,7 +26,7 @@ class Source:
 def load(path: str | Path, progress: Progress) -> Source:
     """Read a file, or standard input for "-"."""
     source = _standard_input(progress) if path == "-" else _file(Path(path), progress)
-    if source.content.startswith(GZIP):
+    if source.content[: len(GZIP)] == GZIP:
         source = _unpacked(source, progress)
     if not source.content:
         raise DataError(f"{source.name} is empty. Choose a file that holds a table.")
@@ -37,7 +36,7 @@ def load(path: str | Path, progress: Progress) -> Source:
 def _standard_input(progress: Progress) -> Source:
     if sys.stdin is None or sys.stdin.isatty():
         raise DataError("Nothing is piped to standard input. Pipe a table in, or name a file.")
-    return _gathered("Standard input", lambda: sys.stdin.buffer.read(PIECE), 0, progress)
+    return _gathered("Standard input", sys.stdin.buffer.read, progress)
 
 
 def _file(path: Path, progress: Progress) -> Source:
@@ -56,32 +55,50 @@ def _file(path: Path, progress: Progress) -> Source:
             "and that no other program has locked it."
         ) from error
 
-    def piece() -> bytes:
+    def read(count: int) -> bytes:
         with damaged(path.name, "a file"):
-            return file.read(size if 0 < size <= WHOLE_PIECE and not file.tell() else PIECE)
+            return file.read(count)
+
+    def pieces() -> Iterator[bytes]:
+        file.seek(0)
+        return _pieces(path.name, read, size, progress)
 
     with file:
-        return _gathered(path.name, piece, size, progress)
+        if size <= PIECE:  # A pipe has a size of 0.
+            return _gathered(path.name, read, progress)
+        progress("Reading the file", None)
+        is_text = b"\0" not in read(io.DEFAULT_BUFFER_SIZE)
+        if is_text and not is_long(size):
+            file.seek(0)
+            with damaged(path.name, "a file"):
+                if file.readinto(whole := blank(size)) == size and not file.read(1):
+                    return Source(path.name, whole)
+        return Source(path.name, held(pieces, size if is_text else 0))
 
 
 def _unpacked(source: Source, progress: Progress) -> Source:
-    def piece() -> bytes:
+    def read(count: int) -> bytes:
         with damaged(source.name, "a gzip file"):
-            return file.read(PIECE)
+            return file.read(count)
 
     with gzip.GzipFile(fileobj=io.BytesIO(source.content)) as file:
-        return _gathered(source.name, piece, 0, progress)
+        return _gathered(source.name, read, progress)
 
 
-def _gathered(name: str, piece: Callable[[], bytes], size: int, progress: Progress) -> Source:
-    """Join pieces until they end. A size of 0 is unknown, so the limits are checked on the way."""
+def _gathered(name: str, read: Callable[[int], bytes], progress: Progress) -> Source:
+    return Source(name, held(lambda: _pieces(name, read, 0, progress), 0))
+
+
+def _pieces(
+    name: str, read: Callable[[int], bytes], size: int, progress: Progress
+) -> Iterator[bytes]:
+    """A size of 0 is unknown, so the limits are checked on the way."""
     progress("Reading the file", None)
-    whole = io.BytesIO(piece())  # Shares the first piece, which is usually all of the file.
-    done = whole.seek(0, io.SEEK_END)
-    while more := piece():
-        done += whole.write(more)
+    done = 0
+    while piece := read(PIECE):
+        done += len(piece)
         progress("Reading the file", min(1.0, done / size) if size else None)
         if done > size:
             check_bytes(name, done)
             check_memory(name, done)  # Its numbers will take at least as much again.
-    return Source(name, whole.getvalue())
+        yield piece

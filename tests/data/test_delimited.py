@@ -261,11 +261,20 @@ def test_columns_aligned_with_spaces_and_tabs_are_read_across_blocks(read, small
     assert (points(table), cells(table, "column 2")[-1]) == (rows, "-2")
 
 
-def test_cells_of_a_long_file_outlive_the_file(saved, monkeypatch):
-    monkeypatch.setattr("kmeans_gui.data.text.written.MOST_IN_MEMORY", 10)
-    table = read_table(saved("x,y\n1.50,2\n3e0,9\n"))
-    saved("changed").unlink()
-    assert cells(table, "x") == ["1.50", "3e0"]
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("place", ["memory", "disk", "full disk"])
+def test_cells_of_a_long_file_outlive_the_file(saved, monkeypatch, place, end):
+    for module in "content", "source", "text.decoding":
+        monkeypatch.setattr(f"kmeans_gui.data.{module}.PIECE", 5)
+    if place != "memory":
+        monkeypatch.setattr("kmeans_gui.data.content.MOST_IN_MEMORY", 10)
+    path = saved("x,y\n1.50,2\n3e0,9\n4,-1\n07,3\n".replace("\n", end).encode())
+    if place == "full disk":
+        monkeypatch.setattr("tempfile.tempdir", str(path / "nowhere"))
+    table = read_table(path)
+    path.write_text("changed")
+    assert cells(table, "x") == ["1.50", "3e0", "4", "07"]
+    assert table.lines.tolist() == [2, 3, 4, 5]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-be", "cp1252"])

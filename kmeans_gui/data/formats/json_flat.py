@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 import polars as pl
 
+from kmeans_gui.data.content import Content
 from kmeans_gui.data.frames import Named
 from kmeans_gui.data.limits import BYTES_PER_CELL, check_memory, check_shape
 from kmeans_gui.data.source import Source
@@ -63,7 +64,7 @@ def _keys_keep_changing(lines: bytes) -> bool:
     return len(set(keys)) > MANY_KEYS + 4 * per_record
 
 
-def _blocks(content: bytes, start: int, stop: int, array: bool) -> Iterator[tuple[int, bytes]]:
+def _blocks(content: Content, start: int, stop: int, array: bool) -> Iterator[tuple[int, bytes]]:
     """Whole records, one to a line. A cut inside a string spoils the JSON, so polars rejects it."""
     joint = re.compile(JOINT.encode() if array else rb"\}\s*\{")
     while start < stop:

@@ -75,7 +75,7 @@ def _parse(source: Source, progress: Progress) -> Any:
         parse_float=lambda number: float(counted(number)),
         strict=False,
     )
-    text, values, at = source.content.decode(), [], 0
+    text, values, at = str(source.content, "utf-8"), [], 0
     try:
         while (gap := BETWEEN.match(text, at)) and gap.end() < len(text):
             value, at = decoder.raw_decode(text, gap.end())

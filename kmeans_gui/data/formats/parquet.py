@@ -17,7 +17,7 @@ SLICE_CELLS = 20_000_000
 
 def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     with damaged(source.name, KIND):
-        scan = pl.scan_parquet(source.content)
+        scan = pl.scan_parquet(source.content[:])
         width, rows = len(scan.collect_schema()), scan.select(pl.len()).collect().item()
     check_shape(source.name, rows, width, BYTES_PER_CELL + 8)
     height = SLICE_CELLS // max(1, width)

@@ -34,7 +34,7 @@ def rehearse(source: Source, kind: str, library: str, function: str, progress: P
         creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
     )
     try:
-        awaited(partial(child.communicate, source.content), "Checking the file", progress)
+        awaited(partial(child.communicate, source.content[:]), "Checking the file", progress)
     finally:
         child.kill()
         child.wait()

@@ -57,7 +57,7 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
 
 def _opened(source: Source) -> fastexcel.ExcelReader:
     with damaged(source.name, KIND):
-        return fastexcel.read_excel(source.content)
+        return fastexcel.read_excel(source.content[:])
 
 
 def _named_sheet(name: str, sheets: tuple[str, ...], wanted: str) -> str:

@@ -7,10 +7,11 @@ from xml.parsers import expat
 
 import polars as pl
 
+from kmeans_gui.data.content import PIECE
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.formats.rehearsal import rehearse
 from kmeans_gui.data.limits import check_bytes, check_memory, check_shape
-from kmeans_gui.data.source import PIECE, Source
+from kmeans_gui.data.source import Source
 from kmeans_gui.progress import Progress
 
 KIND = "a workbook"
@@ -27,8 +28,8 @@ PASSWORD = "EncryptedPackage".encode("utf-16-le")
 
 def check_workbook(source: Source, progress: Progress) -> None:
     name = source.name
-    if not source.content.startswith(b"PK"):
-        if PASSWORD in source.content:
+    if source.content[:2] != b"PK":
+        if PASSWORD in source.content[:]:
             raise DataError(f"{name} is protected by a password. Save a copy without one.")
         _rehearse_opening(source, progress)
         return

@@ -122,7 +122,7 @@ def _text_reader(name: str, file: Path, options: ReadOptions) -> tuple[TextReade
     table = delimited.read(source, options, silent)
     assert table.lines is not None
     opening = int(table.lines[0]) - 1
-    text = source.content.decode().split("\n")
+    text = source.content[:].decode().split("\n")
     width = int(dialect_of(table.reading).cells(pl.Series([text[opening]]))[1][0])
     given = [
         "" if each.name == f"column {at}" else each.name for at, each in enumerate(table.columns, 1)

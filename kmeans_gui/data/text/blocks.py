@@ -11,7 +11,7 @@ from kmeans_gui.data.table import Bools, Floats, Rows
 from kmeans_gui.data.text.dialect import BLANK, NUMBER_LIKE, Dialect, lines_before
 
 COMMON_GAPS = ["NA", "?", "N/A", "null", "NULL", "#N/A", "-"]
-COMMENT_STARTS = list(b"#%/")
+COMMENT_STARTS = b"#%/"
 NEWLINE = ord("\n")
 NONE: Rows = np.empty(0, np.intp)
 
@@ -104,7 +104,8 @@ def _read_regular(text: bytes, shape: Shape) -> Block | None:
     codes = np.frombuffer(text, np.uint8)
     ends = np.flatnonzero(codes == NEWLINE)
     starts = np.append(0, ends[:-1] + 1)
-    if np.isin(codes[starts], COMMENT_STARTS).any():
+    firsts = codes[starts].tobytes()
+    if any(mark in firsts for mark in COMMENT_STARTS):
         return None
     frame = _parsed(_single_spaced(text) if spaces and not quotes else text, shape, quotes)
     if frame is None or frame.height != len(ends):

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
+from kmeans_gui.data.content import Content, rest
 from kmeans_gui.data.draft import Cells, Draft
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.limits import BYTES_PER_CELL, check_shape
@@ -17,6 +18,7 @@ from kmeans_gui.data.threads import in_order
 from kmeans_gui.data.wording import EXAMPLES, counted, listed
 from kmeans_gui.progress import Progress
 
+QUOTE = ord('"')
 BLOCK_BYTES = 1 << 22
 BLOCK_BYTES_PER_COLUMN = 1 << 12  # Each column has a cost of its own in each block.
 LONGEST_CELL_LINES = 1000
@@ -33,7 +35,7 @@ class Body:
     long: Rows
 
 
-def line_offset(content: bytes, line: int) -> int:
+def line_offset(content: Content, line: int) -> int:
     """Where a line (counted from 1) starts, or the end of the text if it has fewer."""
     offset = 0
     for _ in range(line - 1):
@@ -48,8 +50,7 @@ def read_body(source: Source, first_line: int, shape: Shape, progress: Progress)
     check_shape(source.name, 0, shape.width)
     cuts = _cuts(source.content, line_offset(source.content, first_line), shape)
     spans = list(pairwise(cuts))
-    codes = np.frombuffer(source.content, np.uint8)
-    heights = [int(np.count_nonzero(codes[start:stop] == NEWLINE)) for start, stop in spans]
+    heights = [_count(source.content, NEWLINE, *span) for span in spans]
     while True:
         extra = int((BYTES_PER_TEXT_CELL - BYTES_PER_CELL) * np.mean(~shape.plain))
         check_shape(source.name, sum(heights), shape.width, BYTES_PER_CELL + extra)
@@ -93,24 +94,28 @@ def _some(lines: Rows) -> str:
     return f"line{'s' * (len(lines) > 1)} {numbers}"
 
 
-def _cuts(content: bytes, start: int, shape: Shape) -> list[int]:
+def _count(content: Content, code: int, start: int, stop: int) -> int:
+    return int(np.count_nonzero(np.frombuffer(content, np.uint8)[start:stop] == code))
+
+
+def _cuts(content: Content, start: int, shape: Shape) -> list[int]:
     """Offsets that part the text into blocks of whole records."""
     size = max(BLOCK_BYTES, shape.width * BLOCK_BYTES_PER_COLUMN)
     cuts = [start]
     while cuts[-1] < len(content):
         stop = content.find(b"\n", cuts[-1] + size) + 1 or len(content)
-        if content.find(b'"', cuts[-1], stop) >= 0 and content.count(b'"', cuts[-1], stop) % 2:
+        if content.find(b'"', cuts[-1], stop) >= 0 and _count(content, QUOTE, cuts[-1], stop) % 2:
             stop = _past_open_quote(content, stop)
         cuts.append(stop)
     return cuts
 
 
-def _past_open_quote(content: bytes, start: int) -> int:
+def _past_open_quote(content: Content, start: int) -> int:
     """The end of the line that closes a quoted cell, or `start` if the quote was a stray."""
     stop, quotes = start, 1
     for _ in range(LONGEST_CELL_LINES):
         end = content.find(b"\n", stop) + 1 or len(content)
-        quotes += content.count(b'"', stop, end)
+        quotes += _count(content, QUOTE, stop, end)
         stop = end
         if quotes % 2 == 0:
             return stop
@@ -147,6 +152,7 @@ def _read_blocks(
         short.append(block.short + top)
         long.append(block.long + top)
         plain[block.not_plain] = False
+        rest(content)
     if (plain != shape.plain).any():
         return replace(shape, plain=plain)
 

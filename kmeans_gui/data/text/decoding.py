@@ -3,15 +3,20 @@
 import codecs
 import io
 import re
+from collections.abc import Iterable, Iterator
 
+import numpy as np
+
+from kmeans_gui.data.content import PIECE, Content, held
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.limits import check_memory
-from kmeans_gui.data.source import PIECE, Source
+from kmeans_gui.data.source import Source
 from kmeans_gui.data.wording import quoted
 from kmeans_gui.progress import Progress
 
 # With every encoding allowed, Western text is often taken for something rarer.
 LIKELY = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252", "cp1251", "shift_jis", "gb18030"]
+NEWLINE, RETURN = b"\n\r"
 SAMPLE = 1 << 14
 CONTROL = re.compile(rb"[\x00-\x08\x0e-\x19\x1c-\x1f]")
 MOST_CONTROL = 0.05
@@ -21,9 +26,11 @@ ANYTHING = re.compile(rb"\S")
 def decode(source: Source, encoding: str | None, progress: Progress) -> Source:
     content = source.content
     chosen = encoding or _encoding_of(source)
-    tidy = content.endswith(b"\n") and not content.startswith(codecs.BOM_UTF8)
-    if encoding or chosen != "utf_8" or not tidy or b"\r" in content:
-        content = _rewritten(source, chosen, "strict" if encoding else "replace", progress)
+    tidy = content[-1:] == b"\n" and content[:3] != codecs.BOM_UTF8
+    if encoding or chosen != "utf_8" or not tidy or content.find(b"\r", 0) >= 0:
+        check_memory(source.name, len(content))
+        errors = "strict" if encoding else "replace"
+        content = held(lambda: _tidied(_transcoded(source, chosen, errors, progress)), len(content))
     if _is_binary(content):
         raise _not_text(source.name)
     if not ANYTHING.search(content):
@@ -36,7 +43,7 @@ def _encoding_of(source: Source) -> str:
     content, start = source.content, 0
     while start < len(content):
         stop = content.find(b"\n", start + PIECE) + 1 or len(content)
-        stop += stop % 2 and content.startswith(b"\0", stop)  # The rest of a UTF-16 line end.
+        stop += stop % 2 and content[stop : stop + 1] == b"\0"  # The rest of a UTF-16 line end.
         piece = content[start:stop]
         if (not start and _is_binary(piece)) or not _is_utf8(piece):
             from charset_normalizer import from_bytes
@@ -55,38 +62,52 @@ def _is_utf8(piece: bytes) -> bool:
         return False
 
 
-def _is_binary(content: bytes) -> bool:
+def _is_binary(content: Content) -> bool:
     sample = content[:SAMPLE]
     return len(CONTROL.findall(sample)) > 1 + MOST_CONTROL * len(sample)
 
 
-def _rewritten(source: Source, encoding: str, errors: str, progress: Progress) -> bytes:
-    check_memory(source.name, len(source.content))
-    raw, plain = io.BytesIO(source.content), io.BytesIO()
+def _tidied(pieces: Iterable[bytes]) -> Iterator[bytes]:
+    """With no byte-order mark, and a newline at the end of every line."""
+    carried, last = b"", b""
+    for piece in filter(None, pieces):
+        piece = carried + (piece if last else piece.removeprefix(codecs.BOM_UTF8))
+        whole = piece[:-2] + piece[-2:].rstrip(b"\r") if piece.endswith(b"\r") else piece
+        carried, last = piece[len(whole) :], piece[-1:]
+        yield _with_newlines(whole)
+    if last != b"\n":
+        yield b"\n"
+
+
+def _with_newlines(piece: bytes) -> bytes:
+    codes = np.frombuffer(piece + b" ", np.uint8)
+    following = codes[np.flatnonzero(codes == RETURN) + 1]
+    # Python's csv module can write CR CR LF on Windows.
+    if ((following == NEWLINE) | (following == RETURN)).all():
+        return piece.replace(b"\r", b"")
+    return piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+
+
+def _transcoded(source: Source, encoding: str, errors: str, progress: Progress) -> Iterator[bytes]:
+    content, stop = source.content, 0
     try:
-        text = io.TextIOWrapper(raw, encoding, errors, newline="\n")
+        io.TextIOWrapper(io.BytesIO(), encoding)  # Refuses codecs that are not for text, too.
+        decoder = codecs.getincrementaldecoder(encoding)(errors)
+        while stop < len(content):
+            progress("Decoding the text", stop / len(content))
+            piece = content[stop : (stop := min(stop + PIECE, len(content)))]
+            yield decoder.decode(piece, stop == len(content)).encode(errors="replace")
     except LookupError as error:
         raise DataError(
             f"There is no encoding {quoted(encoding)}. Try utf-8, utf-16 or cp1252."
         ) from error
-    line_ends, ended = io.IncrementalNewlineDecoder(None, translate=True), False
-    try:
-        while piece := text.read(PIECE) + text.readline(PIECE):
-            progress("Decoding the text", raw.tell() / len(source.content))
-            if "\r\r\n" in piece[:SAMPLE]:  # As Python's csv module can write on Windows.
-                piece = piece.replace("\r\r\n", "\n")
-            piece = line_ends.decode(piece.removeprefix("\ufeff"), final=True)
-            plain.write(piece.encode(errors="replace"))
-            ended = piece.endswith("\n")
     except UnicodeError as error:
-        at = raw.tell() - len(getattr(error, "object", source.content)) + getattr(error, "start", 0)
-        line = source.content.count(b"\n", 0, max(0, at)) + 1
+        at = stop - len(getattr(error, "object", content)) + getattr(error, "start", 0)
+        line = content[: max(0, at)].count(b"\n") + 1
         raise DataError(
             f"{source.name} is not written in {encoding}: line {line:,} cannot be decoded. "
             "Choose another encoding, or let it be worked out."
         ) from error
-    plain.write(b"" if ended else b"\n")
-    return plain.getvalue()
 
 
 def _not_text(name: str) -> DataError:

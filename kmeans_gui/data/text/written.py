@@ -3,10 +3,7 @@
 The text is far smaller than a string for each cell, so it is kept whole and split when asked.
 """
 
-import mmap
-import tempfile
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -14,13 +11,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from kmeans_gui.data.content import Content, kept, rest
 from kmeans_gui.data.draft import WrittenRows
-from kmeans_gui.data.source import PIECE
 from kmeans_gui.data.table import Rows
 from kmeans_gui.data.text.blocks import Shape, arrange
 from kmeans_gui.progress import Progress
 
-MOST_IN_MEMORY = 200_000_000
 PAGE_CELLS = 2_000_000
 PAGE_ROWS = 50_000
 FEW_CELLS = 200_000
@@ -39,18 +35,19 @@ class TextRows:
 
 
 def written_rows(
-    content: bytes,
+    content: Content,
     starts: NDArray[np.integer],
     sizes: NDArray[np.integer],
     shape: Shape,
     progress: Progress,
 ) -> WrittenRows:
-    text = _set_aside(content, progress)
+    text = kept(content, progress)
 
     def records(key: bytes) -> pl.Series:
         rows = np.frombuffer(key, np.intp)
         spans = zip(starts[rows].tolist(), sizes[rows].tolist(), strict=True)
         lines = [text[at : at + size] for at, size in spans]
+        rest(text)
         return pl.Series(lines, dtype=pl.Binary).cast(pl.String)
 
     @lru_cache(maxsize=1)  # The same rows are asked for once for each column.
@@ -95,15 +92,3 @@ def _columns(records: pl.Series, shape: Shape) -> list[pl.Series]:
         lines, skip_lines=1, has_header=False, schema=schema, separator=dialect.separator
     )
     return frame.fill_null("").get_columns()
-
-
-def _set_aside(content: bytes, progress: Progress) -> bytes | mmap.mmap:
-    """Long text waits in a nameless temporary file, since the user's own file may change."""
-    if len(content) > MOST_IN_MEMORY:
-        with suppress(OSError), tempfile.TemporaryFile() as file:  # A full disk leaves it here.
-            for start in range(0, len(content), PIECE):
-                progress("Setting the text aside", start / len(content))
-                file.write(memoryview(content)[start : start + PIECE])
-            file.flush()
-            return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
-    return content
