@@ -159,6 +159,13 @@ def test_workbook_keeps_every_digit_and_its_text_and_dates(read):
     )
 
 
+def test_large_workbook_is_read_without_its_parser_in_this_process(read, monkeypatch):
+    monkeypatch.setattr("kmeans_gui.data.formats.workbook_check.FEW_CELLS", 3)
+    monkeypatch.delattr("fastexcel.read_excel")
+    table = read(xlsx(hidden=["Work"], Work=[[1, 2]] * 99, Data=[["x"], [1e-12], [2.5]]))
+    assert (points(table), table.sheets) == ([[1e-12], [2.5]], ("Work", "Data"))
+
+
 def test_workbook_reports_an_odd_cell_by_its_sheet_row(read):
     table = read(xlsx(top=4, Data=[*ROWS, ["Dee", "lost", 1], ["Ed", 2, 2]]))
     assert '"lost" in row 4 (sheet row 9)' in notes(table)

@@ -1,16 +1,15 @@
 """Excel and OpenDocument workbooks."""
 
 from dataclasses import replace
-from functools import partial
 
-import fastexcel
 import numpy as np
 import polars as pl
 
 from kmeans_gui.data.draft import Draft, spelt
-from kmeans_gui.data.errors import DataError, damaged
+from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.footer import trim_footer
-from kmeans_gui.data.formats.workbook_check import KIND, check_workbook
+from kmeans_gui.data.formats.sheets import Book, opened
+from kmeans_gui.data.formats.workbook_check import check_workbook
 from kmeans_gui.data.head import HEAD_ROWS, Head
 from kmeans_gui.data.interpret import interpret
 from kmeans_gui.data.layout import column_names, explain_layout, find_layout
@@ -18,7 +17,6 @@ from kmeans_gui.data.numerals import read_numerals, trimmed
 from kmeans_gui.data.options import ReadOptions
 from kmeans_gui.data.source import Source
 from kmeans_gui.data.table import Alternative, Table, line_word
-from kmeans_gui.data.threads import awaited
 from kmeans_gui.data.wording import listed_names, quoted
 from kmeans_gui.progress import Progress
 
@@ -30,15 +28,15 @@ MOST_ALTERNATIVES = 3
 
 
 def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
-    check_workbook(source, progress)
-    book = awaited(partial(_opened, source), "Opening the workbook", progress)
-    sheets = tuple(book.sheet_names)
-    if options.sheet is None:
-        sheet, cells = _sheet_with_data(source.name, book, progress)
-    else:
-        sheet = _named_sheet(source.name, sheets, options.sheet)
-        cells = _load(source.name, book, sheet, progress)[0]
-    cells = _as_typed(source.name, book, sheet, cells, progress)
+    is_light = check_workbook(source, progress)
+    with opened(source, not is_light, progress) as book:
+        sheets = book.sheets
+        if options.sheet is None:
+            sheet, cells = _sheet_with_data(source.name, book)
+        else:
+            sheet = _named_sheet(source.name, sheets, options.sheet)
+            cells = book.cells(sheet, "string")[0]
+        cells = _as_typed(cells, book.cells(sheet, "float")[0], progress)
     title = f"Sheet {quoted(sheet)} of {source.name}" if len(sheets) > 1 else source.name
     draft = _draft(title, cells, sheets, replace(options, sheet=sheet))
     if options.sheet is None and len(sheets) > 1:
@@ -55,11 +53,6 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     return replace(interpret(draft, options, progress), name=source.name)
 
 
-def _opened(source: Source) -> fastexcel.ExcelReader:
-    with damaged(source.name, KIND):
-        return fastexcel.read_excel(source.content[:])
-
-
 def _named_sheet(name: str, sheets: tuple[str, ...], wanted: str) -> str:
     numbered = {str(number): sheet for number, sheet in enumerate(sheets, 1)}
     loosely = {sheet.strip().casefold(): sheet for sheet in sheets}
@@ -71,29 +64,10 @@ def _named_sheet(name: str, sheets: tuple[str, ...], wanted: str) -> str:
     return sheet
 
 
-def _load(
-    name: str,
-    book: fastexcel.ExcelReader,
-    sheet: str,
-    progress: Progress,
-    kind: fastexcel.DType = "string",
-) -> tuple[pl.DataFrame, bool]:
-    """A sheet's cells from its very first row, and whether it is visible."""
-
-    def load() -> tuple[pl.DataFrame, bool]:
-        with damaged(name, KIND):
-            loaded = book.load_sheet(sheet, header_row=None, skip_rows=0, dtypes=kind)
-            return loaded.to_polars(), loaded.visible == "visible"
-
-    return awaited(load, f"Reading sheet {sheet}", progress)
-
-
-def _sheet_with_data(
-    name: str, book: fastexcel.ExcelReader, progress: Progress
-) -> tuple[str, pl.DataFrame]:
+def _sheet_with_data(name: str, book: Book) -> tuple[str, pl.DataFrame]:
     best: tuple[tuple[bool, int], str, pl.DataFrame] | None = None
-    for sheet in book.sheet_names:
-        cells, visible = _load(name, book, sheet, progress)
+    for sheet in book.sheets:
+        cells, visible = book.cells(sheet, "string")
         sample = [column.drop_nulls().head(HEAD_ROWS) for column in cells]
         numbers = int(read_numerals(pl.concat(sample)).number.sum()) if sample else 0
         merit = (visible and numbers > 0, numbers)
@@ -106,11 +80,8 @@ def _sheet_with_data(
     return best[1:]
 
 
-def _as_typed(
-    name: str, book: fastexcel.ExcelReader, sheet: str, cells: pl.DataFrame, progress: Progress
-) -> pl.DataFrame:
+def _as_typed(cells: pl.DataFrame, exact: pl.DataFrame, progress: Progress) -> pl.DataFrame:
     """As text, fastexcel rounds to nine decimal places, which turns 1e-12 into 0."""
-    exact = _load(name, book, sheet, progress, "float")[0]
     columns: list[pl.Series] = []
     for text, number in zip(cells, exact, strict=True):
         progress("Reading the cells", len(columns) / cells.width)

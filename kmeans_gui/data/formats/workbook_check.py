@@ -1,4 +1,4 @@
-"""Checks made before a workbook is parsed, since its parser cannot be stopped part way."""
+"""Checks made before a workbook is parsed, since its parser trusts what the file claims."""
 
 import io
 import re
@@ -9,13 +9,13 @@ import polars as pl
 
 from kmeans_gui.data.content import PIECE
 from kmeans_gui.data.errors import DataError, damaged
-from kmeans_gui.data.formats.rehearsal import rehearse
+from kmeans_gui.data.formats.sheets import KIND
 from kmeans_gui.data.limits import check_bytes, check_memory, check_shape
 from kmeans_gui.data.source import Source
 from kmeans_gui.progress import Progress
 
-KIND = "a workbook"
 BYTES_PER_CELL = 64  # The parser keeps every cell of the rectangle around those in use.
+FEW_BYTES, FEW_CELLS = 8_000_000, 200_000
 SMALL_SHEET = 5_000_000
 OPEN_DOCUMENT = "content.xml"
 WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", OPEN_DOCUMENT}
@@ -26,13 +26,16 @@ CELL_WITH_VALUE = r'\br="[A-Za-z]{1,30}[0-9]+"[^<>/]*><[^/]'
 PASSWORD = "EncryptedPackage".encode("utf-16-le")
 
 
-def check_workbook(source: Source, progress: Progress) -> None:
+def check_workbook(source: Source, progress: Progress) -> bool:
+    """Whether it is sure to be light work.
+
+    Old Excel and OpenDocument sheets never are: they are parsed at whatever size they claim.
+    """
     name = source.name
     if source.content[:2] != b"PK":
         if PASSWORD in source.content[:]:
             raise DataError(f"{name} is protected by a password. Save a copy without one.")
-        _rehearse_opening(source, progress)
-        return
+        return False
     with damaged(name, KIND):
         archive = zipfile.ZipFile(io.BytesIO(source.content))
     if not WORKBOOK_PARTS & set(archive.namelist()):
@@ -42,20 +45,17 @@ def check_workbook(source: Source, progress: Progress) -> None:
     check_memory(name, 2 * unpacked)
     if OPEN_DOCUMENT in archive.namelist():
         _check_open_document(name, archive, progress)
-        _rehearse_opening(source, progress)
     if TEXTS in archive.namelist():
         _check_texts(name, archive)
+    cells = 0
     for part in filter(SHEET.fullmatch, archive.namelist()):
         rows, columns = _extent(name, archive, part, progress)
         try:
             check_shape(f"A sheet of {name}", rows, columns, BYTES_PER_CELL)
         except DataError as error:
             raise DataError(f"{error} Look for stray cells far from the table, too.") from None
-
-
-def _rehearse_opening(source: Source, progress: Progress) -> None:
-    """Old Excel and OpenDocument sheets are parsed on opening, at whatever size they claim."""
-    rehearse(source, KIND, "fastexcel", "read_excel", progress)
+        cells = max(cells, rows * columns)
+    return "xl/workbook.xml" in archive.namelist() and unpacked <= FEW_BYTES and cells <= FEW_CELLS
 
 
 def _check_open_document(name: str, archive: zipfile.ZipFile, progress: Progress) -> None:
