@@ -62,6 +62,15 @@ def built_in_lessons() -> list[Path]:
     return sorted(Path(str(files("kmeans_gui.assets") / "lessons")).glob("*.toml"))
 
 
+def title_of(path: Path) -> str:
+    """Without reading its pages, whose faults are explained when it is opened."""
+    try:
+        heading = path.read_text("utf-8-sig").partition("\n[[page]]")[0]
+        return str(tomllib.loads(heading)["title"])
+    except (OSError, ValueError, KeyError):
+        return path.name
+
+
 def read_lesson(path: Path) -> Lesson:
     place = path.name
     try:

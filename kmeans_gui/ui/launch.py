@@ -10,7 +10,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from kmeans_gui.ui.display import WITHOUT_A_WINDOW, check_display
-from kmeans_gui.ui.pauses import keep_pauses_short
+from kmeans_gui.ui.pauses import keep_pauses_short, no_pauses
+from kmeans_gui.ui.quick_import import import_pyqtgraph
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -25,10 +26,12 @@ _open_windows: set[MainWindow] = set()
 
 def open_window(plan: Plan, block: bool = True, animate: bool = True) -> MainWindow:
     keep_pauses_short()
-    _application()
-    from PySide6.QtCore import QEventLoop
+    with no_pauses():
+        _application()
+        import_pyqtgraph()
+        from PySide6.QtCore import QEventLoop
 
-    from kmeans_gui.ui.window import MainWindow
+        from kmeans_gui.ui.window import MainWindow
 
     window = MainWindow(plan, animate)
     _open_windows.add(window)  # it must outlive a caller who drops the result

@@ -2,6 +2,8 @@
 
 import gc
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 
 # Every paint and event takes the GIL back from a worker, each time after a wait this long.
@@ -28,3 +30,17 @@ def keep_pauses_short() -> None:
             gc.freeze()
 
     gc.callbacks.append(set_libraries_aside)
+
+
+@contextmanager
+def no_pauses() -> Iterator[None]:
+    """For work that makes many objects and no garbage, such as importing."""
+    was_enabled, known = gc.isenabled(), len(sys.modules)
+    gc.disable()
+    try:
+        yield
+    finally:
+        if len(sys.modules) > known + A_LIBRARY:
+            gc.freeze()
+        if was_enabled:
+            gc.enable()

@@ -260,6 +260,19 @@ def tabs(name: str) -> QTabWidget:
     return result
 
 
+class TabbedCard(QFrame):
+    """Panels by name, each given with the title of its tab."""
+
+    def __init__(self, name: str, panels: Mapping[str, tuple[str, QWidget]]) -> None:
+        super().__init__()
+        self.setProperty("role", "card")
+        self.tabs = tabs(name)
+        self.panels = {key: panel for key, (_, panel) in panels.items()}
+        for title, panel in panels.values():
+            self.tabs.addTab(panel, title)
+        self.setLayout(column(self.tabs, margins=(0, 2, 0, 4)))
+
+
 def holding(layout: QLayout, role: str = "") -> QFrame:
     frame = QFrame()
     frame.setProperty("role", role)

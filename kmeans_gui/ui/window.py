@@ -59,7 +59,6 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.preferences = preferences = Preferences(self)
         self._theme: object = None
-        self._restyle()
         preferences.changed.connect(self._restyle)
 
         self.live = live = LiveDocument(plan, self)
@@ -75,15 +74,15 @@ class MainWindow(QMainWindow):
         self._is_leaving = False
         self.opener = Opener(self, live, self.hand, self.guide, self.saver, preferences)
         self.keyboard = Keyboard(live, self.hand, lambda: self.stage.canvas)
-        self.side = Side()
         self.figures = FigureExporter(self, live, preferences, self._on_screen)
         self.commands = Commands(self, live)
+        self.side = Side(live, self.commands, self.picker, self.opener, preferences)
         for title, fill in MENUS.items():
             fill(self, self.menuBar().addMenu(title))
-        self.side.build(live, self.commands, self.player, self.picker, self.opener, preferences)
+        self.side.build(self.player)
         self._status = StatusLine(live, self.hand)
-        self._workers: list[Worker] = [self.picker, self.figures, errands, *self.side.workers]
         self._lay_out()
+        self._restyle()  # last, since every widget that changes parents is styled again
         self._connect()
         self.opener.begin()
         self._recovery.look_for_copies()
@@ -99,12 +98,12 @@ class MainWindow(QMainWindow):
         is_running = self.live.is_busy or self.player.is_playing or self.stage.is_drawing
         return is_running or any(worker.is_busy for worker in self._workers)
 
+    @property
+    def _workers(self) -> list[Worker]:
+        return [self.picker, self.figures, self._errands, *self.side.workers]
+
     def report(self, fault: BaseException) -> None:
         report(self, fault)
-
-    def find_rows(self) -> None:
-        self.side.show_tab("rows")
-        self.side.rows.search.setFocus()
 
     def toggle_presenting(self) -> None:
         is_presenting = not self.preferences.is_presenting

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from html import escape
-from importlib.metadata import version
 
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QTextBrowser, QWidget
@@ -36,6 +35,8 @@ def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
 
 
 def show_about(parent: QWidget) -> None:
+    from importlib.metadata import version  # slow to import, so only when asked
+
     credits = (ASSETS / "CREDITS.md").read_text("utf-8")
     _page(parent, "About K-Means Magnets").setMarkdown(
         f"## K-Means Magnets {version('kmeans-magnets')}\n\nWatch k-means work.\n\n{credits}"

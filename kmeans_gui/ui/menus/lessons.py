@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QMenu
 
-from kmeans_gui.document.lessons import built_in_lessons, read_lesson
+from kmeans_gui.document.lessons import built_in_lessons, title_of
 from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.widgets import literal
 from kmeans_gui.ui.work.asking import ask_where
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 def fill(window: MainWindow, menu: QMenu) -> None:
     add, guide, opener = window.commands.add, window.guide, window.opener
-    titles = {path: _title_of(path) for path in built_in_lessons()}
+    titles = {path: literal(title_of(path)) for path in built_in_lessons()}
     for path, title in titles.items():
         add(menu, f"lesson:{path.stem}", title, partial(opener.open_path, path))
     menu.addSeparator()
@@ -41,10 +41,3 @@ def _save_copy(window: MainWindow, lesson: Path) -> None:
 
     suggested = window.saver.folder() / lesson.name.lstrip("0123456789-")
     ask_where(window, "Save a Copy of the Lesson", suggested, {lesson.suffix: "Lessons"}, write)
-
-
-def _title_of(lesson: Path) -> str:
-    try:
-        return literal(read_lesson(lesson).title)
-    except ValueError:  # a teacher's faulty edit is explained when it is opened
-        return literal(lesson.name)

@@ -1,15 +1,17 @@
-"""The right-hand side: the results, or in their place the data or the exploring panels."""
+"""The right-hand side: the results, or in their place the data or the exploring panels.
 
-from typing import Protocol
+Those two are made when they are first shown, so that the launch does not wait for them.
+"""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, Protocol
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QFrame, QTabWidget, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from kmeans_gui.data.spark.sample import sample_words
-from kmeans_gui.ui.analysis.choose_k import ChooseKPanel
-from kmeans_gui.ui.analysis.panel import AnalysisPanel
-from kmeans_gui.ui.analysis.profiles import ProfilesPanel
-from kmeans_gui.ui.analysis.trust import TrustPanel
 from kmeans_gui.ui.commands import Commands
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.opening import Opener
@@ -17,13 +19,15 @@ from kmeans_gui.ui.panels.algorithm import AlgorithmPanel
 from kmeans_gui.ui.panels.clusters import ClustersPanel
 from kmeans_gui.ui.panels.compare import ComparePanel
 from kmeans_gui.ui.panels.cost import CostPanel
-from kmeans_gui.ui.panels.data import DataPanel
-from kmeans_gui.ui.panels.rows import RowsPanel
 from kmeans_gui.ui.panels.trials import TrialsPanel
 from kmeans_gui.ui.picker import Picker
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.preferences import Preferences
-from kmeans_gui.ui.widgets import action_button, column, holding, row, tabs
+from kmeans_gui.ui.widgets import TabbedCard, column
+
+if TYPE_CHECKING:
+    from kmeans_gui.ui.analysis.panel import AnalysisPanel
+    from kmeans_gui.ui.panels.explore import ExploreCard
 
 
 class Worker(Protocol):
@@ -40,68 +44,57 @@ class Side(QFrame):
     page_changed = Signal()
     failed = Signal(object)
 
-    def __init__(self) -> None:
-        super().__init__()
-        self.page = "results"
-        self.workers: list[Worker] = []
-        self._pages: dict[str, list[QWidget]] = {}
-        self._tabs: dict[str, tuple[str, QTabWidget, QWidget]] = {}
-
-    def build(
+    def __init__(
         self,
         live: LiveDocument,
         commands: Commands,
-        player: Player,
         picker: Picker,
         opener: Opener,
         preferences: Preferences,
     ) -> None:
+        super().__init__()
+        self.page = "results"
+        self._live, self._commands, self._picker = live, commands, picker
+        self._opener, self._preferences = opener, preferences
+        self._analyses: dict[str, AnalysisPanel] = {}
+        self._column = column(gap=10)
+        self.setLayout(self._column)
+
+    def build(self, player: Player) -> None:
         """Apart from construction, since the commands need a side to act on."""
-        self._preferences = preferences
-        self._live = live
+        live, commands, preferences = self._live, self._commands, self._preferences
         self.trials = TrialsPanel(live, player, preferences)
-        self.rows = RowsPanel(live, picker, commands, preferences)
-        self._analyses: dict[str, AnalysisPanel] = {
-            "choose_k": (choose_k := ChooseKPanel(live, preferences)),
-            "profiles": (profiles := ProfilesPanel(live, preferences)),
-            "trust": (trust := TrustPanel(live, preferences)),
+        self.workers: list[Worker] = [self.trials]
+        self._cost = CostPanel(live, player, preferences)
+        panels: dict[str, tuple[str, QWidget]] = {
+            "clusters": ("Clusters", ClustersPanel(live, self._picker, commands, preferences)),
+            "algorithm": ("Algorithm", AlgorithmPanel(live)),
+            "compare": ("Compare", ComparePanel(live, commands, self.trials)),
         }
-        self._start_sweep = choose_k.start
-        profiles.points_picked.connect(picker.points)
-        profiles.cluster_picked.connect(picker.cluster)
-        for panel in self._analyses.values():
+        self._results = TabbedCard("Results", panels)
+        self._column.addWidget(self._cost, 2)
+        self._column.addWidget(self._results, 3)
+        self._shown: list[QWidget] = [self._cost, self._results]
+
+    @cached_property
+    def _explore(self) -> ExploreCard:
+        from kmeans_gui.ui.panels.explore import ExploreCard
+
+        card = ExploreCard(self._live, self._commands, self._picker, self._preferences)
+        self._analyses = card.analyses
+        for panel in card.analyses.values():
             panel.failed.connect(self.failed)
-        self.workers = [self.trials, self.rows, *self._analyses.values()]
-        results = self._card(
-            "results",
-            clusters=("Clusters", ClustersPanel(live, picker, commands, preferences)),
-            algorithm=("Algorithm", AlgorithmPanel(live)),
-            compare=("Compare", ComparePanel(live, commands, self.trials)),
-        )
-        explore = self._card(
-            "explore",
-            profiles=("Profiles", profiles),
-            choose_k=("Choose k", choose_k),
-            trust=("Trust", trust),
-            rows=("Rows", self.rows),
-        )
-        done = row(action_button(commands["explore"], "Done", "link"), margins=(0, 0, 10, 6))
-        self._tabs["rows"][1].setCornerWidget(holding(done))
-        cost, data = (
-            CostPanel(live, player, preferences),
-            DataPanel(live, commands, opener, preferences),
-        )
-        self._pages = {
-            "results": [cost, results],
-            "data": [data],
-            "explore": [explore],
-            "cost": [cost],
-        }
-        layout = column(cost, results, data, explore, gap=10)
-        layout.setStretch(0, 2)
-        layout.setStretch(1, 3)
-        self.setLayout(layout)
-        self.show_page("results")
+        self.workers += [card.rows, *card.analyses.values()]
+        self._add_hidden(card)
+        return card
+
+    @cached_property
+    def _data(self) -> QWidget:
+        from kmeans_gui.ui.panels.data import DataPanel
+
+        panel = DataPanel(self._live, self._commands, self._opener, self._preferences)
+        self._add_hidden(panel)
+        return panel
 
     @property
     def results(self) -> dict[str, object]:
@@ -128,16 +121,17 @@ class Side(QFrame):
 
     def show_page(self, page: str) -> None:
         self.page = "cost" if self._preferences.is_presenting else page
-        shown = self._pages[self.page]
-        for part in {part for parts in self._pages.values() for part in parts} - set(shown):
+        before, self._shown = self._shown, self._parts_of(self.page)
+        for part in set(before) - set(self._shown):
             part.hide()
-        for part in shown:
+        for part in self._shown:
             part.show()
         self.page_changed.emit()
 
     def show_tab(self, name: str) -> None:
-        page, holder, panel = self._tabs[name]
-        holder.setCurrentWidget(panel)
+        is_result = name in self._results.panels
+        page, card = ("results", self._results) if is_result else ("explore", self._explore)
+        card.tabs.setCurrentWidget(card.panels[name])
         if not self.shows(page):
             self.show_page(page)
 
@@ -147,11 +141,17 @@ class Side(QFrame):
 
     def choose_k(self) -> None:
         self.show_tab("choose_k")
-        self._start_sweep()
+        self._explore.choose_k.start()
 
-    def _card(self, page: str, **panels: tuple[str, QWidget]) -> QFrame:
-        holder = tabs(page.capitalize())
-        for name, (title, panel) in panels.items():
-            holder.addTab(panel, title)
-            self._tabs[name] = page, holder, panel
-        return holding(column(holder, margins=(0, 2, 0, 4)), "card")
+    def find_rows(self) -> None:
+        self.show_tab("rows")
+        self._explore.rows.search.setFocus()
+
+    def _parts_of(self, page: str) -> list[QWidget]:
+        if page in ("data", "explore"):
+            return [self._data if page == "data" else self._explore]
+        return [self._cost, self._results] if page == "results" else [self._cost]
+
+    def _add_hidden(self, part: QWidget) -> None:
+        part.hide()
+        self._column.addWidget(part)
