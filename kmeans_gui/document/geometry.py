@@ -9,7 +9,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from kmeans_gui.data.table import Bools, Floats
+
 XY = tuple[float, float]
+SLACK = 1 - 1e-9  # so that rounding never rules out a rival
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,21 @@ def _diagonal_border(own: XY, rival: XY, wins_ties: bool) -> Border:
     return Border(lambda point: sign * inside_loser(point), corners, (sx, -sy))
 
 
+def _nearer_a_corner(polygon: Floats, rivals: Floats) -> Bools:
+    return np.asarray(2 * (rivals @ polygon.T).max(axis=1) >= SLACK * np.square(rivals).sum(axis=1))
+
+
+def _nearer_by_taxicab(polygon: Floats, rivals: Floats) -> Bools:
+    """Along an edge, a rival's lead is greatest at an end or level with the rival."""
+    (x, y), (dx, dy) = polygon.T, (np.roll(polygon, -1, axis=0) - polygon).T
+    across, up = rivals.T[:, :, None]
+    level = (across - x) / np.where(dx, dx, np.inf), (up - y) / np.where(dy, dy, np.inf)
+    shares = np.stack([*level, np.zeros_like(level[0])]).clip(0, 1)
+    x, y = x + shares * dx, y + shares * dy
+    is_nearer = SLACK * (np.abs(x - across) + np.abs(y - up)) <= np.abs(x) + np.abs(y)
+    return np.asarray(is_nearer.any(axis=(0, 2)))
+
+
 def _straight(point: XY, magnet: XY) -> list[XY]:
     return [point, magnet]
 
@@ -84,12 +102,14 @@ def _arc(point: XY, magnet: XY) -> list[XY]:
 @dataclass(frozen=True)
 class Geometry:
     border: Callable[[XY, XY, bool], Border]
+    could_cut: Callable[[Floats, Floats], Bools]
+    """Which rivals may be nearer to some of a polygon than a magnet at the origin is."""
     path: Callable[[XY, XY], list[XY]]
 
 
 GEOMETRIES = {
-    "euclidean": Geometry(_bisector, _straight),
-    "manhattan": Geometry(_taxicab_border, _city_blocks),
+    "euclidean": Geometry(_bisector, _nearer_a_corner, _straight),
+    "manhattan": Geometry(_taxicab_border, _nearer_by_taxicab, _city_blocks),
     # The magnets are equally far from the origin, so their bisectors halve the angles.
-    "cosine": Geometry(_bisector, _arc),
+    "cosine": Geometry(_bisector, _nearer_a_corner, _arc),
 }

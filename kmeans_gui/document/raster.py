@@ -1,14 +1,11 @@
 """Draws every one of many points into a picture, in one pass over them and one over the pixels."""
 
-from collections import deque
-from contextlib import suppress
-
 import numpy as np
 from numpy.typing import NDArray
 
 from engine.backends.fast.jit import lean_kernel
 from kmeans_gui.data.projection import Bounds
-from kmeans_gui.data.table import Floats
+from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.document.colours import Palette
 from kmeans_gui.document.membership import Inks
 
@@ -17,53 +14,87 @@ Picture = NDArray[np.uint8]
 # A dot's radius in pixels for up to this many points in view: they shrink as they crowd.
 RADII = ((1_500, 3.2), (6_000, 2.4), (20_000, 1.8), (60_000, 1.3), (150_000, 0.9))
 SAMPLED = 20_000
-LARGEST_SPARE = 100_000_000  # bytes
+COLOUR_ONLY = np.array([1, 1, 1, 0], np.float32)
+MOST_REPAINTED = 0.4  # of the points in all, before starting afresh so that no rounding builds up
 
-_spare: deque[Sums] = deque(maxlen=1)
 
+class Easel:
+    """Keeps its last picture's sums, since a step changes the colour of few points.
 
-def raster(
-    xy: Floats, inks: Inks | None, palette: Palette, view: Bounds, size: tuple[int, int], dpr: float
-) -> Picture:
-    """Rows of premultiplied RGBA, top first. `dpr` is how many of its pixels make a screen's."""
-    width, height = size
-    left, bottom, right, top = view
-    stride = 1 + len(xy) // SAMPLED
-    x, y = xy[::stride].T
-    in_view = stride * np.count_nonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
-    radius = next((radius for most, radius in RADII if in_view <= most), 0.5)
-    stamp = _stamp(radius * dpr if in_view < 2_000_000 else 0.5)
+    For one thread at a time.
+    """
 
-    weights = palette[:, 3:] / np.float32(255)
-    colours = np.ascontiguousarray(np.hstack([palette[:, :3] * weights, weights]), np.float32)
-    sums = _zeros((height + len(stamp) - 1, width + len(stamp) - 1, 4))
-    _add_points(
-        _frozen(xy),
-        _frozen(np.zeros(0, np.uint16) if inks is None else inks),
-        colours,
-        stamp,
-        np.array([left, top, width / (right - left), height / (bottom - top)]),
-        sums,
-    )
-    picture = np.empty((height, width, 4), np.uint8)
-    lone = 0.95 if radius > 1 else 0.7 if in_view < 1_000_000 else 0.4
-    _shade(sums, len(stamp) // 2, lone, max(1.5, 12 * in_view / (width * height)), picture)
-    if sums.nbytes <= LARGEST_SPARE:
-        _spare.append(sums)
-    return picture
+    def __init__(self) -> None:
+        self._sums: Sums = np.empty(0, np.float32)
+        self._allowance = 0
+        self._last: tuple[Floats, object, Inks, Sums] | None = None
+
+    def draw(
+        self,
+        xy: Floats,
+        inks: Inks | None,
+        palette: Palette,
+        view: Bounds,
+        size: tuple[int, int],
+        dpr: float,
+    ) -> Picture:
+        """Rows of premultiplied RGBA, top first. `dpr` of its pixels make one of a screen's."""
+        width, height = size
+        left, bottom, right, top = view
+        stride = 1 + len(xy) // SAMPLED
+        x, y = xy[::stride].T
+        in_view = stride * np.count_nonzero((left <= x) & (x <= right) & (bottom <= y) & (y <= top))
+        radius = next((radius for most, radius in RADII if in_view <= most), 0.5)
+        stamp = _stamp(radius * dpr if in_view < 2_000_000 else 0.5)
+        scales = np.array([left, top, width / (right - left), height / (bottom - top)])
+
+        def add(xy: Floats, inks: Inks, colours: Sums) -> None:
+            _add_points(_frozen(xy), _frozen(inks), colours, stamp, scales, self._sums)
+
+        weights = palette[:, 3:] / np.float32(255)
+        colours = np.ascontiguousarray(np.hstack([palette[:, :3] * weights, weights]), np.float32)
+        last, self._last = self._last, None
+        same_places = last is not None and last[0] is xy and last[1] == (view, size, dpr)
+        rows = _recoloured(*last[2:], inks, colours) if last and same_places else None
+        if last and inks is not None and rows is not None and len(rows) <= self._allowance:
+            self._allowance -= len(rows)
+            some = xy.take(rows, axis=0)
+            add(some, inks[rows], colours * COLOUR_ONLY)
+            add(some, last[2][rows], last[3] * -COLOUR_ONLY)
+        else:
+            self._allowance = int(MOST_REPAINTED * len(xy))
+            self._clear((height + len(stamp) - 1, width + len(stamp) - 1, 4))
+            add(xy, np.zeros(0, np.uint16) if inks is None else inks, colours)
+        if inks is not None:
+            self._last = xy, (view, size, dpr), inks, colours
+
+        picture = np.empty((height, width, 4), np.uint8)
+        lone = 0.95 if radius > 1 else 0.7 if in_view < 1_000_000 else 0.4
+        crowd = max(1.5, 12 * in_view / (width * height))
+        _shade(self._sums, len(stamp) // 2, lone, crowd, picture)
+        return picture
+
+    def _clear(self, shape: tuple[int, ...]) -> None:
+        if self._sums.shape == shape:  # fresh pages take longer than the drawing
+            self._sums.view(np.uint8).fill(0)
+        else:
+            self._sums = np.zeros(shape, np.float32)
 
 
 def warm_up() -> None:
-    raster(np.zeros((1, 2)), None, np.zeros((1, 4), np.uint8), (-1, -1, 1, 1), (2, 2), 1)
+    Easel().draw(np.zeros((1, 2)), None, np.zeros((1, 4), np.uint8), (-1, -1, 1, 1), (2, 2), 1)
 
 
-def _zeros(shape: tuple[int, ...]) -> Sums:
-    """The last picture's memory if it fits, since fresh pages take longer than the drawing."""
-    with suppress(IndexError):
-        if (sums := _spare.pop()).shape == shape:
-            sums.view(np.uint8).fill(0)
-            return sums
-    return np.zeros(shape, np.float32)
+def _recoloured(old: Inks, old_colours: Sums, new: Inks | None, colours: Sums) -> Rows | None:
+    """The points that look different, if they are few and each pixel keeps its weight."""
+    shared = min(len(old_colours), len(colours))
+    if new is None or not np.array_equal(old_colours[:shared], colours[:shared]):
+        return None
+    differs = old != new
+    if np.count_nonzero(differs) > MOST_REPAINTED * len(new):
+        return None
+    rows = np.flatnonzero(differs)
+    return rows if (old_colours[:, 3][old[rows]] == colours[:, 3][new[rows]]).all() else None
 
 
 def _frozen(array: np.ndarray) -> np.ndarray:
@@ -116,5 +147,6 @@ def _shade(sums: Sums, margin: int, lone: float, crowd: float, picture: Picture)
                 opacity = lone * min(weight, 1.0) + (1 - lone) * extra / (extra + crowd)
                 share = opacity / weight
             for channel in range(3):
-                picture[y, x, channel] = sums[row, column, channel] * share
+                level = sums[row, column, channel] * share
+                picture[y, x, channel] = min(max(level, 0.0), 255 * opacity)
             picture[y, x, 3] = 255 * opacity

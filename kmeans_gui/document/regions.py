@@ -4,6 +4,7 @@ A region starts as a large box and is cut by the border with each rival, nearest
 """
 
 import math
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -17,29 +18,40 @@ Polygon = list[XY]
 REACH = 200
 # A rival cuts nothing past twice the region's radius. Manhattan adds a factor of root 2.
 SAFE_RADII = 2 * math.sqrt(2)
+AT_ONCE = 9  # rivals tried one by one, before NumPy sifts the rest
 
 
 def regions(metric: str, magnets: Floats, bounds: Bounds) -> list[Polygon]:
-    if metric not in GEOMETRIES:
-        return []
+    return _regions(metric, magnets.astype(float).tobytes(), bounds) if metric in GEOMETRIES else []
+
+
+@lru_cache(maxsize=12)  # a move and the assignment after it have the same magnets
+def _regions(metric: str, packed: bytes, bounds: Bounds) -> list[Polygon]:
+    magnets = np.frombuffer(packed).reshape(-1, 2)
     left, bottom, right, top = bounds
     margin = REACH * max(right - left, top - bottom)
     left, bottom, right, top = left - margin, bottom - margin, right + margin, top + margin
     box = [(left, bottom), (right, bottom), (right, top), (left, top)]
     places = [(x, y) for x, y in magnets.tolist()]
-    border = GEOMETRIES[metric].border
+    geometry = GEOMETRIES[metric]
 
     def region(index: int) -> Polygon:
         own, polygon, reach = places[index], box, math.inf
         gaps = np.hypot(*(magnets - own).T)
-        for rival in np.argsort(gaps).tolist():
-            if gaps[rival] > reach:
-                break
-            if places[rival] != own:
-                polygon = _cut(polygon, border(own, places[rival], index < rival))
-                reach = SAFE_RADII * max((math.dist(own, each) for each in polygon), default=0)
-            elif rival < index:
-                return []
+        rivals = np.argsort(gaps)
+        while len(rivals):
+            for rival in rivals[:AT_ONCE].tolist():
+                if gaps[rival] > reach:
+                    return polygon
+                if places[rival] != own:
+                    polygon = _cut(polygon, geometry.border(own, places[rival], index < rival))
+                    reach = SAFE_RADII * max((math.dist(own, each) for each in polygon), default=0)
+                elif rival < index:
+                    return []
+            rivals = rivals[AT_ONCE:]
+            rivals = rivals[gaps[rivals] <= reach]
+            if len(rivals) > AT_ONCE and polygon:
+                rivals = rivals[geometry.could_cut(np.array(polygon) - own, magnets[rivals] - own)]
         return polygon
 
     return [region(index) for index in range(len(places))]

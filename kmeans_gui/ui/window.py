@@ -2,7 +2,7 @@
 
 from typing import cast
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMainWindow, QSplitter
 
@@ -39,6 +39,7 @@ from kmeans_gui.ui.work.saving import Saver
 TITLE = "K-Means Magnets"
 USUAL_SIZE = (1400, 880)
 SIDEBAR = 228
+REARRANGING_MS = 70
 # For each page of the right-hand side: its least width, and its share of a larger window.
 SIDE_WIDTHS = {
     "results": (310, 0.2),
@@ -57,6 +58,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(TITLE)
         self.setWindowIcon(icon("magnet"))
         self.setAcceptDrops(True)
+        self.setAnimated(False)  # it has no docks to animate
         self.preferences = preferences = Preferences(self)
         self._theme: object = None
         preferences.changed.connect(self._restyle)
@@ -72,6 +74,8 @@ class MainWindow(QMainWindow):
         self.results = Results(self, live, self.saver, errands)
         self._recovery = Recovery(self, self.saver, errands)
         self._is_leaving = False
+        self._rearranging = QTimer(self, singleShot=True, interval=REARRANGING_MS)
+        self._rearranging.timeout.connect(lambda: self._body.setUpdatesEnabled(True))
         self.opener = Opener(self, live, self.hand, self.guide, self.saver, preferences)
         self.keyboard = Keyboard(live, self.hand, lambda: self.stage.canvas)
         self.figures = FigureExporter(self, live, preferences, self._on_screen)
@@ -96,6 +100,7 @@ class MainWindow(QMainWindow):
     def busy(self) -> bool:
         """True until the latest request is computed and drawn."""
         is_running = self.live.is_busy or self.player.is_playing or self.stage.is_drawing
+        is_running = is_running or self._rearranging.isActive()
         return is_running or any(worker.is_busy for worker in self._workers)
 
     @property
@@ -107,6 +112,7 @@ class MainWindow(QMainWindow):
 
     def toggle_presenting(self) -> None:
         is_presenting = not self.preferences.is_presenting
+        self._paint_once_rearranged()
         self.setProperty("presenting", is_presenting)
         for each in self.findChildren(QLabel):  # only these grow, and restyling all is slow
             each.style().unpolish(each)
@@ -209,7 +215,8 @@ class MainWindow(QMainWindow):
         self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(0, 1)
         self._whole = row(self._sidebar, self._splitter, gap=2, margins=(0, 10, 10, 10))
-        self.setCentralWidget(holding(self._whole))
+        self._body = holding(self._whole)
+        self.setCentralWidget(self._body)
         self.setStatusBar(self._status)
         screen = self.screen().availableSize()
         self.resize(min(USUAL_SIZE[0], screen.width()), min(USUAL_SIZE[1], screen.height() - 40))
@@ -235,6 +242,12 @@ class MainWindow(QMainWindow):
         self._errands.notified.connect(self._status.notify)
         self.side.failed.connect(self.report)
 
+    def _paint_once_rearranged(self) -> None:
+        """And not at each size on the way. Qt loses the repaint if the window itself is held."""
+        if self.isVisible():
+            self._body.setUpdatesEnabled(False)
+            self._rearranging.start()
+
     def _on_screen(self) -> OnScreen:
         bounds = tuple(pane.canvas.zoomed_to for pane in self.stage.panes)
         return OnScreen(bounds, self.side.results)
@@ -258,5 +271,6 @@ class MainWindow(QMainWindow):
     def _restyle(self) -> None:
         if self.preferences.theme != self._theme:
             self._theme = self.preferences.theme
+            self._paint_once_rearranged()
             self.setPalette(self.preferences.theme.palette())
             self.setStyleSheet(self.preferences.theme.style_sheet())

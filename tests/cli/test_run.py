@@ -52,7 +52,14 @@ def test_spambase_gives_its_known_series(shared_data, capsys, series):
 
 
 @pytest.mark.parametrize("rows", [200, 6000])
-@pytest.mark.parametrize("settings", [{}, {"metric": "cosine", "init": "random", "seed": 4}])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {},
+        {"metric": "cosine", "init": "random", "seed": 4},
+        {"metric": "manhattan", "update": "median"},
+    ],
+)
 def test_window_command_and_engine_end_alike(run, drive, rows, settings):
     points, settings = oracle.blobs(rows, 3, groups=6), {"k": 4, "seed": 0} | settings
     model = KMeans(**settings)

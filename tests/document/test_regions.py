@@ -30,7 +30,7 @@ def check(metric, magnets):
 @pytest.mark.parametrize("metric", oracle.NAMES)
 def test_a_region_holds_just_the_places_nearest_to_its_magnet(metric):
     random = np.random.default_rng(1)
-    for count in (2, 3, 5, 12, 40):
+    for count in (2, 3, 5, 12, 40, 150):
         check(metric, random.uniform(-6, 6, (count, 2)))
 
 
@@ -44,3 +44,4 @@ def test_manhattan_on_a_lattice():
     random = np.random.default_rng(2)
     for _ in range(25):
         check("manhattan", random.integers(-4, 5, (6, 2)))
+    check("manhattan", random.integers(-4, 5, (50, 2)))

@@ -54,6 +54,30 @@ def test_a_raster_leaves_no_point_out(drive):
     assert user.colour_at((16, 5)).tolist() == [255, 255, 255]
 
 
+def test_a_raster_reached_step_by_step_looks_like_one_drawn_afresh(drive):
+    def picture():
+        image = user.canvas.viewport().grab().toImage()
+        return np.array(image.constBits(), int)
+
+    user = drive(oracle.blobs(20_000, 2, groups=3), k=7, init="random")
+    user.do("iterate", "iterate", "iterate")
+    for action in ("step", "step", "step", "step", "back", "iterate", "back", "back"):
+        before = picture()
+        user.do(action)
+        stepped = picture()
+        user.do("zoom_in", "reset_view")
+        assert np.abs(stepped - picture()).max() <= 1 < np.abs(stepped - before).max()
+
+
+def test_hundreds_of_magnets_are_painted_again_after_each_change_of_layout(drive):
+    user = drive(oracle.blobs(400, 2, groups=3), k=200)
+    user.do("finish", "regions")
+    for action in ("runs:2", "present", "present", "theme:dark", "runs:1"):
+        user.do(action)
+        topmost = list(bytes.fromhex(user.scene.legend[-1].colour[1:]))
+        assert user.colour_at(user.scene.magnets[-1]) == pytest.approx(topmost, abs=12)
+
+
 def test_zoom_keeps_the_place_under_the_pointer_and_equal_scales(drive):
     user = drive(CORNERS, k=2)
 

@@ -13,9 +13,8 @@ LEAST_LEGIBLE = 8
 REACH = 34  # half the side of the picture
 
 
-def magnet_picture(key: Key, radius: float, dpr: float) -> QPixmap:
+def magnet_picture(key: Key, is_legible: bool, radius: float, dpr: float) -> QPixmap:
     """One too small for its number to be read is a ringed dot, which hides fewer points."""
-    is_legible = radius >= LEAST_LEGIBLE
     return _picture(key.colour, key.number if is_legible else None, radius, dpr)
 
 

@@ -5,7 +5,6 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
-from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPen
 
@@ -14,7 +13,7 @@ from kmeans_gui.document.hover import Hover, shortened
 from kmeans_gui.document.scene import Measure, Scene
 from kmeans_gui.document.sizes import LARGEST_MAGNET, dot_diameter
 from kmeans_gui.ui.canvas.card import paint_card
-from kmeans_gui.ui.canvas.magnet import magnet_picture
+from kmeans_gui.ui.canvas.magnet import LEAST_LEGIBLE, magnet_picture
 from kmeans_gui.ui.canvas.view import View
 from kmeans_gui.ui.theme import Theme, faded, font
 
@@ -31,18 +30,19 @@ class Marks:
     size: float
 
     def regions(self) -> None:
-        painter = self.painter
-        polygons = self.view.polygons(self.scene.regions)
+        painter, alike = self.painter, defaultdict(list)
+        for region, key in zip(self.scene.regions, self.scene.legend, strict=False):
+            if region:
+                alike[key.colour].append(region + region[:1])
+        paths = {colour: self.view.path(regions) for colour, regions in alike.items()}
         # The borders hide the fills' hard edges, which are much quicker than smooth ones.
         painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
-        painter.setPen(Qt.PenStyle.NoPen)
-        for index, polygon in enumerate(polygons):
-            painter.setBrush(faded(self.scene.legend[index].colour, self.theme.region_opacity))
-            painter.drawPolygon(polygon)
+        for colour, path in paths.items():
+            painter.fillPath(path, faded(colour, self.theme.region_opacity))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         self._pen(QColor(self.theme.outline), 0)
-        for polygon in polygons:
-            painter.drawPolygon(polygon)
+        for path in paths.values():
+            painter.drawPath(path)
 
     def directions(self) -> None:
         """Where only direction counts: the origin, and a ray through each magnet."""
@@ -61,15 +61,15 @@ class Marks:
         scene = self.scene
         if scene.labels is None or not len(scene.pulled):
             return
-        starts = self.view.pixels(scene.projection.xy[scene.pulled])
+        starts = scene.projection.xy[scene.pulled]
         owners = np.where(np.isnan(starts).any(axis=1), -1, scene.labels[scene.pulled].astype(int))
-        ends, lines = self.view.pixels(scene.magnets).tolist(), defaultdict(list)
+        ends, lines = scene.magnets.tolist(), defaultdict(list)
         for start, owner in zip(starts.tolist(), owners.tolist(), strict=True):
             if owner >= 0:
-                lines[scene.legend[owner].colour].append(QLineF(*start, *ends[owner]))
+                lines[scene.legend[owner].colour].append((start, ends[owner]))
         for colour, alike in lines.items():
             self._pen(faded(colour, 75), 0)
-            self.painter.drawLines(alike)
+            self.painter.drawPath(self.view.path(alike))
 
     def rings(self, size: float) -> None:
         scene = self.scene
@@ -92,9 +92,7 @@ class Marks:
             return
         ends = np.cumsum([len(trail) for trail in trails])
         stops = np.insert(np.vstack(trails), ends, self.scene.magnets[: len(trails)], axis=0)
-        goes_on = np.ones(len(stops), bool)
-        goes_on[ends + np.arange(len(ends))] = False
-        self.painter.drawPath(arrayToQPath(*self.view.pixels(stops).T, goes_on))
+        self.painter.drawPath(self.view.lines(stops, ends + np.arange(len(ends))))
         if not is_crowded:
             self._pen(QColor(self.theme.text), 1.2)
             self.painter.setBrush(QColor(self.theme.card))
@@ -105,11 +103,14 @@ class Marks:
         """Those from `first_new` on have just been placed, and are `growth` times their size."""
         dpr = self.painter.device().devicePixelRatioF()
         self.painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-        for index, (x, y) in enumerate(self.view.pixels(self.scene.magnets).tolist()):
+        is_legible = radius / self.size >= LEAST_LEGIBLE
+        pixels = self.view.pixels(self.scene.magnets).tolist()
+        for index in np.flatnonzero(self.view.holds(self.scene.magnets, 2 * radius)).tolist():
+            x, y = pixels[index]
             if index == selected:
                 self._pen(QColor(self.theme.text), 2.5)
                 self.painter.drawEllipse(QPointF(x, y), radius + 4, radius + 4)
-            picture = magnet_picture(self.scene.legend[index], radius, dpr)
+            picture = magnet_picture(self.scene.legend[index], is_legible, radius, dpr)
             side = picture.width() / dpr * (growth if index >= first_new else 1)
             left, top = (round((middle - side / 2) * dpr) / dpr for middle in (x, y))
             self.painter.drawPixmap(QRectF(left, top, side, side), picture, picture.rect())

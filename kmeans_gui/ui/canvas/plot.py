@@ -11,6 +11,7 @@ from PySide6.QtCore import (
     QPointF,
     QRectF,
     Qt,
+    QTimer,
     QVariantAnimation,
     Signal,
 )
@@ -29,6 +30,8 @@ from kmeans_gui.ui.canvas.view import View, widened
 from kmeans_gui.ui.preferences import Preferences
 
 BRUSH_RADIUS = 26
+MOST_WHILE_RESIZING = 100  # magnets. One change of layout resizes a plot many times over
+SETTLING_MS = 30
 POP = QEasingCurve(QEasingCurve.Type.OutBack)
 
 
@@ -55,6 +58,9 @@ class Canvas(QuietPlot):
         self._glide = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._glide.setEasingCurve(QEasingCurve.Type.InOutCubic)
         self._glide.valueChanged.connect(self._glide_to)
+        self._settling = QTimer(self, singleShot=True, interval=SETTLING_MS)
+        self._settling.timeout.connect(self._fit)
+        self._settling.timeout.connect(self.redraw)
 
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
@@ -70,7 +76,8 @@ class Canvas(QuietPlot):
     def is_busy(self) -> bool:
         handle = self.window().windowHandle()
         owes_paint = not self._is_painted and self.isVisible() and handle and handle.isExposed()
-        return bool(self._is_gliding or self.raster.lane.is_busy or owes_paint)
+        is_changing = self._is_gliding or self._settling.isActive()
+        return bool(is_changing or self.raster.lane.is_busy or owes_paint)
 
     @property
     def _is_gliding(self) -> bool:
@@ -163,6 +170,7 @@ class Canvas(QuietPlot):
 
     def stop(self) -> None:
         self._glide.stop()
+        self._settling.stop()
         self.raster.lane.cancel()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
@@ -225,7 +233,7 @@ class Canvas(QuietPlot):
         return self._preferences.size * radius
 
     def _begin(self, painter: QPainter) -> Marks | None:
-        if self.shown is None:
+        if self.shown is None or self._settling.isActive():
             return None
         painter.save()
         painter.setClipRect(self.view.area)
@@ -242,6 +250,8 @@ class Canvas(QuietPlot):
         area = QRectF(self.box.geometry().toRect())
         if self._target is None or area.isEmpty():
             return
+        if area != self.view.area and len(self._target.magnets) > MOST_WHILE_RESIZING:
+            self._settling.start()
         data = self._target.projection.bounds
         self._extent = self._extent or data
         if self._chosen_view:
@@ -255,6 +265,8 @@ class Canvas(QuietPlot):
             self.view = view
             left, bottom, right, top = view.bounds
             self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+        if self._settling.isActive():
+            return
         self.raster.show_scene(self._target, view, self.devicePixelRatioF(), self._preferences.size)
         if has_moved or not self.raster.is_due:  # or else the marks wait for their points
             self.redraw()

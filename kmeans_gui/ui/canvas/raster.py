@@ -1,6 +1,7 @@
 """Many points, as a raster of every one."""
 
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QObject, QRectF, Signal
 from PySide6.QtGui import QImage, QPainter
@@ -11,6 +12,10 @@ from kmeans_gui.progress import Progress
 from kmeans_gui.ui.canvas.view import View
 from kmeans_gui.ui.jobs import Lane
 
+if TYPE_CHECKING:
+    from kmeans_gui.document.raster import Easel
+
+Picture = tuple[QImage, Bounds]
 MOST_AWAITED = 2_000_000
 
 
@@ -22,7 +27,8 @@ class Raster(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self.lane = Lane(self)
-        self._picture: tuple[QImage, Bounds] | None = None
+        self._picture: Picture | None = None
+        self._easel: Easel | None = None
         self._scene: Scene | None = None
         self._view: tuple[View, float] | None = None
 
@@ -37,27 +43,27 @@ class Raster(QObject):
         same_points = before is not None and before.projection is scene.projection
         if scene.has_dots or not same_points:
             self.lane.cancel()
-            self._picture = None
+            self._picture = self._easel = None
         if scene.has_dots or (scene.has_same_points(before) and self._view == (view, dpr * size)):
             return
         self._view = view, dpr * size
-        self.lane.submit(partial(_draw, scene, view, dpr, size), self._keep, interrupt=False)
+        self.lane.submit(partial(self._draw, scene, view, dpr, size), self._keep, interrupt=False)
 
     def paint(self, painter: QPainter, view: View) -> None:
         if self._picture:
             image, (left, bottom, right, top) = self._picture
             painter.drawImage(QRectF(view.pixel((left, top)), view.pixel((right, bottom))), image)
 
-    def _keep(self, picture: tuple[QImage, Bounds]) -> None:
+    def _keep(self, picture: Picture) -> None:
         self._picture = picture
         self.changed.emit()
 
+    def _draw(self, scene: Scene, view: View, dpr: float, size: float, _: Progress) -> Picture:
+        from kmeans_gui.document.raster import Easel  # it needs Numba, which is slow to import
 
-def _draw(scene: Scene, view: View, dpr: float, size: float, _: Progress) -> tuple[QImage, Bounds]:
-    from kmeans_gui.document.raster import raster
-
-    width, height = (max(1, round(side * dpr)) for side in (view.area.width(), view.area.height()))
-    xy, bounds = scene.projection.xy, view.bounds
-    palette = scene.palette[:, [2, 1, 0, 3]]  # the order of the bytes that Qt paints soonest
-    picture = raster(xy, scene.inks, palette, bounds, (width, height), dpr * size)
-    return QImage(picture.data, width, height, QImage.Format.Format_ARGB32_Premultiplied), bounds
+        self._easel = easel = self._easel or Easel()
+        width, height = (max(1, round(side * dpr)) for side in view.area.size().toTuple())
+        xy, bounds = scene.projection.xy, view.bounds
+        palette = scene.palette[:, [2, 1, 0, 3]]  # the order of the bytes that Qt paints soonest
+        pixels = easel.draw(xy, scene.inks, palette, bounds, (width, height), dpr * size)
+        return QImage(pixels.data, width, height, QImage.Format.Format_ARGB32_Premultiplied), bounds

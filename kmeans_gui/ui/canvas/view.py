@@ -2,16 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import chain, islice, starmap
-from typing import Any
+from itertools import chain, starmap
 
 import numpy as np
 from numpy.typing import ArrayLike
+from pyqtgraph import arrayToQPath
 from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPolygonF
+from PySide6.QtGui import QPainterPath, QPolygonF
 
 from kmeans_gui.data.projection import Bounds
-from kmeans_gui.data.table import Bools, Floats
+from kmeans_gui.data.table import Bools, Floats, Rows
 from kmeans_gui.document.geometry import XY
 
 MARGIN = 26  # pixels round the data, enough for a magnet on the outermost point
@@ -51,8 +51,8 @@ class View:
         offsets = np.reshape(places, (-1, 2)) - self.centre
         return np.asarray(offsets * (self.scale, -self.scale) + (middle.x(), middle.y()))
 
-    def holds(self, places: Floats) -> Bools:
-        area, pixels = self.area.adjusted(-1, -1, 1, 1), self.pixels(places)
+    def holds(self, places: Floats, margin: float = 1) -> Bools:
+        area, pixels = self.area.adjusted(-margin, -margin, margin, margin), self.pixels(places)
         first, last = area.topLeft().toTuple(), area.bottomRight().toTuple()
         return np.asarray(((pixels >= first) & (pixels <= last)).all(axis=1))
 
@@ -60,12 +60,19 @@ class View:
         return QPointF(*self.pixels(place)[0])
 
     def polygon(self, places: ArrayLike) -> QPolygonF:
-        return self.polygons([places])[0]
+        return QPolygonF(list(starmap(QPointF, self.pixels(places).tolist())))
 
-    def polygons(self, shapes: Sequence[Any]) -> list[QPolygonF]:
-        """All are placed at once, since there may be a thousand."""
-        points = starmap(QPointF, self.pixels(list(chain.from_iterable(shapes))).tolist())
-        return [QPolygonF(list(islice(points, len(shape)))) for shape in shapes]
+    def path(self, shapes: Sequence[Sequence[XY]]) -> QPainterPath:
+        lasts = np.cumsum([len(shape) for shape in shapes]) - 1
+        return self.lines(list(chain.from_iterable(shapes)), lasts)
+
+    def lines(self, places: ArrayLike, lasts: Rows) -> QPainterPath:
+        """Through these places, lifting the pen after each of the `lasts`."""
+        pixels = self.pixels(places)
+        goes_on = np.ones(len(pixels), bool)
+        goes_on[lasts] = False
+        path: QPainterPath = arrayToQPath(*pixels.T, goes_on, finiteCheck=False)
+        return path
 
     def places(self, pixels: Floats) -> Floats:
         offsets = pixels - self.area.center().toTuple()

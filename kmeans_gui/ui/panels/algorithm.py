@@ -1,9 +1,9 @@
 """The method in a few lines, with the current one lit."""
 
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLabel, QWidget
 
-from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.method import method_of
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.widgets import column, label, restyle, row, scrolling
@@ -12,6 +12,7 @@ from kmeans_gui.ui.widgets import column, label, restyle, row, scrolling
 class AlgorithmPanel(QWidget):
     def __init__(self, live: LiveDocument) -> None:
         super().__init__()
+        self._live = live
         self._lines: dict[str, QLabel] = {}
         self._list = column(gap=0)
         self._metric = label(role="section")
@@ -23,7 +24,12 @@ class AlgorithmPanel(QWidget):
         self.setLayout(column(scrolling(column(*parts, gap=3, margins=(8, 8, 8, 8)))))
         live.framed.connect(self._show)
 
-    def _show(self, frame: Frame) -> None:
+    def showEvent(self, event: QShowEvent) -> None:
+        self._show()
+
+    def _show(self) -> None:
+        if (frame := self._live.frame) is None or not self.isVisible():
+            return
         method = method_of(frame.run)
         for number, (kind, text) in enumerate(method.lines.items(), 1):
             if kind not in self._lines:

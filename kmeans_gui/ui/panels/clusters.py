@@ -35,10 +35,15 @@ class ClusterGrid(Grid):
         self._texts: dict[int, list[str]] = {}
 
     def show_frame(self, frame: Frame) -> None:
-        step, self.legend = frame.step, frame.run.scene.legend
-        self.sizes, self.has_shapes = step.sizes if step else (), frame.run.scene.shapes
-        self._centroids, self._texts = step.centroids if step else np.empty((0, 0)), {}
-        self.reshape(len(self._centroids), ("", "Points", *frame.dataset.columns))
+        step, scene = frame.step, frame.run.scene
+        keys = step.sizes if step else (), scene.legend, scene.shapes
+        centroids = step.centroids if step else np.empty((0, 0))
+        has_same_keys = keys == (self.sizes, self.legend, self.has_shapes)
+        self.sizes, self.legend, self.has_shapes = keys
+        if has_moved := not np.array_equal(centroids, self._centroids):
+            self._centroids, self._texts = centroids, {}
+        changed = slice(2 if has_same_keys else 0, None if has_moved else 2)
+        self.reshape(len(centroids), ("", "Points", *frame.dataset.columns), changed)
 
     @property
     def has_names(self) -> bool:

@@ -9,6 +9,7 @@ from kmeans_gui.ui.widgets import tip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
+EVERY = slice(None)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 # Looking a member up on a Qt enum is slow, and these are asked for with every cell painted.
@@ -27,14 +28,14 @@ class Grid(QAbstractTableModel):
     def is_numeric(self, column: int) -> bool:
         return True
 
-    def reshape(self, rows: int, titles: tuple[str, ...]) -> None:
-        """Show new contents. The scroll position is kept if the shape is the same."""
+    def reshape(self, rows: int, titles: tuple[str, ...], changed: slice = EVERY) -> None:
+        """Show new contents. With the same shape, only the columns `changed` are painted again."""
         if (rows, titles) != (self._rows, self._titles):
             self.beginResetModel()
             self._rows, self._titles = rows, titles
             self.endResetModel()
-        elif rows:
-            self.dataChanged.emit(self.index(0, 0), self.index(rows - 1, len(titles) - 1))
+        elif rows and (columns := range(len(titles))[changed]):
+            self.dataChanged.emit(self.index(0, columns[0]), self.index(rows - 1, columns[-1]))
 
     def rowCount(self, parent: Index = ROOT) -> int:
         return self._rows

@@ -104,10 +104,13 @@ class SourcePanel(QWidget):
     def _show_source(self) -> None:
         source, menu = self._live.plan.source, self._menu
         menu.setToolTip(tip(source.title))
-        if menu.itemData(0) is None:
-            menu.removeItem(0)
+        own_title = None if isinstance(source, SampleSource) else source.title
+        if own_title != (menu.itemText(0) if menu.itemData(0) is None else None):
+            if menu.itemData(0) is None:
+                menu.removeItem(0)
+            if own_title is not None:
+                menu.insertItem(0, own_title)
         if not isinstance(source, SampleSource):
-            menu.insertItem(0, source.title)
             menu.setCurrentIndex(0)
             self._generator.hide()
             return

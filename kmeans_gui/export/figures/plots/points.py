@@ -49,8 +49,9 @@ def paint_points(sheet: Sheet, view: View, points: Points) -> None:
 
 
 def _raster(scene: Scene, view: View, size: tuple[int, int]) -> Image.Image:
-    from kmeans_gui.document.raster import raster
+    from kmeans_gui.document.raster import Easel
 
     density = max(size[0] / view.area.width * fineness(view.area), 1)
-    pixels = raster(scene.projection.xy, scene.inks, scene.palette, view.bounds, size, density)
+    xy, inks = scene.projection.xy, scene.inks
+    pixels = Easel().draw(xy, inks, scene.palette, view.bounds, size, density)
     return Image.frombytes("RGBa", size, pixels.tobytes())
