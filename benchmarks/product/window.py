@@ -31,14 +31,16 @@ def features(path, with_analyses=True):
         peak = max(peak, process.memory_info().rss)
 
     once("Open", lambda: window.opener.open_path(path))
+    watch.rest(1)  # as long as a hand takes to reach the button
     once("First assignment", watch.action("iterate"))
     step, ways = watch.action("step"), itertools.cycle([1, -1])
-    iterations = [
-        watch.timed("Iteration", step) + watch.timed("Iteration", step)
+    pairs = [
+        (watch.timed("Iteration", step), watch.timed("Iteration", step))
         for _ in range(7)
         if window.live.frame.coming
     ]
-    times["Iteration"] = sorted(iterations)[len(iterations) // 2]
+    times["Iteration"] = sorted(map(sum, pairs))[len(pairs) // 2]
+    times["Slowest step"] = max(map(max, pairs))
     often("Pan", lambda: canvas.pan(QPointF(30 * next(ways), 0)))
     often("Zoom", lambda: canvas.zoom(1.2 ** next(ways)))
     stepping_peak = peak

@@ -70,6 +70,9 @@ class Assignment(Protocol):
     def labels(self) -> Any:
         """Each point's magnet, as a list or an array."""
 
+    def write_labels(self, out: Any) -> None:
+        """The same, into the caller's own array of whole numbers."""
+
     def clusters(self) -> list[Any]:
         """Each magnet's rows in rising order, as lists or arrays."""
 

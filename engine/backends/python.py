@@ -106,6 +106,9 @@ class Assignment:
     def labels(self) -> list[int]:
         return self._labels
 
+    def write_labels(self, out: Any) -> None:
+        out[:] = self._labels
+
     def clusters(self) -> list[list[int]]:
         clusters: list[list[int]] = [[] for _ in range(len(self._magnets))]
         for row, label in enumerate(self._labels):

@@ -12,6 +12,7 @@ from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import SCALES, USUAL, Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
+from kmeans_gui.data.storage import rest, shelved
 from kmeans_gui.data.table import Column, Floats, Rows, Table, reasons_left_out
 from kmeans_gui.data.threads import Item, in_order
 from kmeans_gui.data.wording import counted, listed, listed_names, quoted
@@ -114,6 +115,8 @@ def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress =
         notes.append(note)
     else:
         kept = np.arange(table.rows)
+
+    kept = shelved(kept) if table.is_large else kept
 
     def measured(column: Column) -> tuple[Floats, Spread]:
         numbers = _numbers(column)
@@ -238,5 +241,5 @@ def _points(values: Sequence[Floats], kept: Rows, scaling: Scaling, progress: Pr
 
     tasks = _shares(range(0, len(kept), height), TASK_CELLS // (height * len(values)))
     for _ in in_order(fill, tasks, "Preparing the points", progress):
-        pass
+        rest()
     return points

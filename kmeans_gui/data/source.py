@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from kmeans_gui.data.content import PIECE, Content, blank, held, is_long
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.limits import check_bytes, check_memory
+from kmeans_gui.data.storage import PIECE, Content, blank, held, is_long
 from kmeans_gui.progress import Progress
 
 GZIP = b"\x1f\x8b\x08"

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from kmeans_gui.data.options import AUTOMATIC, ReadOptions
+from kmeans_gui.data.storage import shelved
 from kmeans_gui.data.wording import EXAMPLES, listed, quoted
 from kmeans_gui.progress import Progress
 
@@ -25,6 +26,8 @@ Written = Callable[[Rows], list[str]]
 
 PAGE_CELLS = 120_000  # few enough that the window is never kept from the GIL for long
 FEWEST_PAGE_ROWS = 200
+MOST_NUMBERS_IN_MEMORY = 50_000_000
+MOST_SHELVED = 50  # columns, each of which keeps a file open
 MANY_NUMBERS = 2_000  # worth importing polars for
 
 
@@ -137,6 +140,25 @@ class Table:
     def places(self, rows: Rows) -> str:
         """The first few of these rows, and how many more there are."""
         return listed([self.place(row) for row in rows[:EXAMPLES]], len(rows))
+
+    @property
+    def is_large(self) -> bool:
+        """Long enough to be worth a file for each column."""
+        numbers = sum(column.values is not None for column in self.columns)
+        return numbers <= MOST_SHELVED and numbers * self.rows > MOST_NUMBERS_IN_MEMORY
+
+    def shelved(self, progress: Progress) -> Table:
+        """With its numbers on disk if they are very many, since the points hold them again."""
+        if not self.is_large:
+            return self
+        columns: list[Column] = []
+        for column in self.columns:
+            progress("Setting the table aside", len(columns) / len(self.columns))
+            values = None if column.values is None else shelved(column.values)
+            written = column.written if column.has_own_text or values is None else Spelt(values)
+            columns.append(replace(column, values=values, written=written))
+        lines = None if self.lines is None else shelved(self.lines)
+        return replace(self, columns=tuple(columns), lines=lines)
 
     @staticmethod
     def of_numbers(name: str, array: ArrayLike, names: Sequence[str] | None = None) -> Table:

@@ -58,11 +58,12 @@ def clustered_scene(
     scene: Scene, entries: list[Entry], membership: Membership, layers: frozenset[str]
 ) -> Scene:
     projection, palette = scene.projection, colours.palette([key.colour for key in scene.legend])
-    inks, ringed = membership.labels, membership.switched
-    if len(ringed) > MOST_RINGS and not scene.has_dots:
-        inks = inks.copy()
-        inks[ringed] += len(palette)
-        palette, ringed = np.vstack([palette, (palette * DARKER).astype(np.uint8)]), NO_ROWS
+    if membership.switches > MOST_RINGS and not scene.has_dots:
+        inks, ringed = membership.switched * np.uint16(len(palette)), NO_ROWS
+        inks += membership.labels
+        palette = np.vstack([palette, (palette * DARKER).astype(np.uint8)])
+    else:
+        inks, ringed = membership.labels, np.flatnonzero(membership.switched)
     has_regions = "regions" in layers and projection.is_faithful
     stride = -(-len(inks) // MOST_PULLS)
     return replace(

@@ -99,18 +99,15 @@ def clustering(
 
 
 def _switches(membership: Membership, entry: Entry) -> str:
-    count = len(membership.switched)
+    count = membership.switches
     if membership.is_sample and entry.edit:  # an edit begins a new tally
         return f"{count:,} of the points drawn changed sides"
     if membership.is_sample and entry.step.changed:
         return f"{counted(entry.step.changed, 'point')} changed sides"
     if not count:
         return "No point changed sides"
-    joined = membership.labels[membership.switched]
-    base = int(joined.max()) + 1
-    routes = np.bincount(membership.left.astype(np.intp) * base + joined)
-    left, right = divmod(int(routes.argmax()), base)
-    share = "" if count == 1 else "all " if routes.max() == count else f"{routes.max():,} of them "
+    left, right, most = membership.busiest_route(len(entry.step.centroids))
+    share = "" if count == 1 else "all " if most == count else f"{most:,} of them "
     return f"{counted(count, 'point')} changed sides, {share}from magnet {left + 1} to {right + 1}"
 
 
@@ -156,7 +153,7 @@ def _stopped(entries: list[Entry], membership: Membership, is_refined: bool) -> 
     if step.stop == "converged":
         heading = f"Converged after {iterations}"
         text = "No point changed sides, so the magnets have nowhere to move."
-        if step.changed or len(membership.switched) or len(costs) == 1:
+        if step.changed or membership.switches or len(costs) == 1:
             text = "Every magnet is at the centre of its points, so none will move."
     elif step.stop == "cycle":
         heading = f"Stopped in a cycle after {iterations}"

@@ -15,7 +15,8 @@ Picture = NDArray[np.uint8]
 RADII = ((1_500, 3.2), (6_000, 2.4), (20_000, 1.8), (60_000, 1.3), (150_000, 0.9))
 SAMPLED = 20_000
 COLOUR_ONLY = np.array([1, 1, 1, 0], np.float32)
-MOST_REPAINTED = 0.4  # of the points in all, before starting afresh so that no rounding builds up
+MOST_AT_ONCE = 0.12  # of the points. With more to repaint, it is quicker to start afresh
+MOST_REPAINTED = 0.5  # or with more in all, so that no rounding builds up
 
 
 class Easel:
@@ -55,8 +56,9 @@ class Easel:
         colours = np.ascontiguousarray(np.hstack([palette[:, :3] * weights, weights]), np.float32)
         last, self._last = self._last, None
         same_places = last is not None and last[0] is xy and last[1] == (view, size, dpr)
-        rows = _recoloured(*last[2:], inks, colours) if last and same_places else None
-        if last and inks is not None and rows is not None and len(rows) <= self._allowance:
+        most = min(self._allowance, int(MOST_AT_ONCE * len(xy)))
+        rows = _recoloured(*last[2:], inks, colours, most) if last and same_places else None
+        if last and inks is not None and rows is not None:
             self._allowance -= len(rows)
             some = xy.take(rows, axis=0)
             add(some, inks[rows], colours * COLOUR_ONLY)
@@ -85,16 +87,16 @@ def warm_up() -> None:
     Easel().draw(np.zeros((1, 2)), None, np.zeros((1, 4), np.uint8), (-1, -1, 1, 1), (2, 2), 1)
 
 
-def _recoloured(old: Inks, old_colours: Sums, new: Inks | None, colours: Sums) -> Rows | None:
+def _recoloured(
+    old: Inks, old_colours: Sums, new: Inks | None, colours: Sums, most: int
+) -> Rows | None:
     """The points that look different, if they are few and each pixel keeps its weight."""
     shared = min(len(old_colours), len(colours))
-    if new is None or not np.array_equal(old_colours[:shared], colours[:shared]):
+    is_even = not np.ptp(np.append(old_colours[:, 3], colours[:, 3]))
+    if new is None or not is_even or not np.array_equal(old_colours[:shared], colours[:shared]):
         return None
     differs = old != new
-    if np.count_nonzero(differs) > MOST_REPAINTED * len(new):
-        return None
-    rows = np.flatnonzero(differs)
-    return rows if (old_colours[:, 3][old[rows]] == colours[:, 3][new[rows]]).all() else None
+    return np.flatnonzero(differs) if np.count_nonzero(differs) <= most else None
 
 
 def _frozen(array: np.ndarray) -> np.ndarray:

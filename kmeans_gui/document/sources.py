@@ -35,7 +35,7 @@ class FileSource:
     def read(self, progress: Progress) -> Table:
         from kmeans_gui.data.read import read_table
 
-        return read_table(self.path, self.options, progress)
+        return read_table(self.path, self.options, progress).shelved(progress)
 
 
 @dataclass(frozen=True)

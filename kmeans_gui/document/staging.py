@@ -15,6 +15,7 @@ from kmeans_gui.document.compiling import RASTER, ensure_compiled
 from kmeans_gui.document.frame import Frame, Outline, RunFrame
 from kmeans_gui.document.identities import legend_at
 from kmeans_gui.document.matrix import matrix_of
+from kmeans_gui.document.membership import Labeller
 from kmeans_gui.document.moment import BEGINNING, END, NEXT_ITERATION, Cursor, Moment
 from kmeans_gui.document.narration import Narration
 from kmeans_gui.document.picture import repainted
@@ -31,6 +32,7 @@ class _Run:
 
     recipe: Recipe
     timeline: Timeline | None = None
+    labeller: Labeller | None = None
     notice: Narration | None = None
     problem: str | None = None
 
@@ -58,12 +60,13 @@ class Stager:
     def __init__(self, workshop: Workshop | None = None) -> None:
         self._workshop = workshop or Workshop()
         self._runs: list[_Run] = []
+        self._moment = BEGINNING
 
     def frame(self, plan: Plan, cursor: Cursor, progress: Progress) -> Frame:
         workshop = self._workshop
         dataset = workshop.dataset(plan.source, plan.preparation, progress)
         self._runs = [self._run(dataset, recipe, progress) for recipe in plan.recipes]
-        moment = self._locate(cursor, self._runs[plan.active], progress)
+        self._moment = moment = self._locate(cursor, self._runs[plan.active], progress)
         tint = workshop.tint(dataset, plan.colour_by, progress)
         selected = plan.selection.points(dataset) if plan.selection else None
         runs, curves = [], []
@@ -80,7 +83,15 @@ class Stager:
         return frame
 
     def look_ahead(self, progress: Progress) -> Outline:
-        """Finish the runs of the latest frame, so that the timeline can show all of them."""
+        """Finish the runs of the latest frame, so that the timeline can show all of them.
+
+        The first assignment's labels come first, since they are the slowest of a run.
+        """
+        first = Moment.of("assign", 0)
+        for run in self._runs if self._moment < first else ():
+            run.reach(first, progress)
+            if run.labeller and (entries := run.until(first)) and entries[-1].moment == first:
+                run.labeller.membership(entries)
         for run in self._runs:
             run.reach(END, progress)
         return self._outline()
@@ -94,6 +105,7 @@ class Stager:
         else:
             try:
                 run.timeline = self._workshop.timeline(dataset, recipe, progress)
+                run.labeller = self._workshop.labeller(dataset, run.timeline.settings, progress)
             except BackendError:
                 raise  # so that what is on screen stays
             except ValueError as fault:
@@ -143,8 +155,9 @@ class Stager:
         self, plan: Plan, dataset: Dataset, run: _Run, moment: Moment, progress: Progress
     ) -> RunFrame:
         scene = self._bare_scene(plan, dataset, run, progress)
-        recipe, timeline, entries = run.recipe, run.timeline, run.until(moment)
-        if timeline is None:
+        recipe, timeline, labeller = run.recipe, run.timeline, run.labeller
+        entries = run.until(moment)
+        if timeline is None or labeller is None:
             assert run.notice
             return RunFrame(recipe, recipe.settings, scene, run.notice, problem=run.problem)
 
@@ -152,7 +165,7 @@ class Stager:
         if not entries:
             told = narration.ready(point_count(dataset), settings)
             return RunFrame(recipe, settings, scene, told, None, coming)
-        entry, labeller = entries[-1], self._workshop.labeller(dataset, settings, progress)
+        entry = entries[-1]
         magnets = entry.step.centroids
         places = composing.magnet_places(scene.projection, entries, labeller)
         legend = legend_at(recipe, settings.k, entry.moment, len(magnets))

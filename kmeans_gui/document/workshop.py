@@ -21,6 +21,7 @@ from kmeans_gui.data.projection import (
 )
 from kmeans_gui.data.scaling import Scaling
 from kmeans_gui.data.spark.sample import SampledTable
+from kmeans_gui.data.storage import rest
 from kmeans_gui.data.table import Table
 from kmeans_gui.document.compiling import RASTER, Kernels, ensure_compiled
 from kmeans_gui.document.loading import backend_for, load_points, scaled, settings_for
@@ -53,6 +54,7 @@ class Workshop:
     def tidy(self) -> None:
         self._made = {key: thing for key, thing in self._made.items() if key in self._used}
         self._used = set()
+        rest()
 
     def adopt(self, source: Source, dataset: Dataset, taken: Mapping[Recipe, Settings]) -> None:
         """Use what another workshop has read, and not the files, which may have changed."""

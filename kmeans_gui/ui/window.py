@@ -4,7 +4,7 @@ from typing import cast
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QLabel, QMainWindow, QSplitter
+from PySide6.QtWidgets import QAbstractButton, QComboBox, QFrame, QLabel, QMainWindow, QSplitter
 
 from engine.step import Step
 from kmeans_gui.data.table import Floats
@@ -74,6 +74,7 @@ class MainWindow(QMainWindow):
         self.results = Results(self, live, self.saver, errands)
         self._recovery = Recovery(self, self.saver, errands)
         self._is_leaving = False
+        self._body = QFrame()
         self._rearranging = QTimer(self, singleShot=True, interval=REARRANGING_MS)
         self._rearranging.timeout.connect(lambda: self._body.setUpdatesEnabled(True))
         self.opener = Opener(self, live, self.hand, self.guide, self.saver, preferences)
@@ -215,7 +216,7 @@ class MainWindow(QMainWindow):
         self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(0, 1)
         self._whole = row(self._sidebar, self._splitter, gap=2, margins=(0, 10, 10, 10))
-        self._body = holding(self._whole)
+        self._body.setLayout(self._whole)
         self.setCentralWidget(self._body)
         self.setStatusBar(self._status)
         screen = self.screen().availableSize()

@@ -127,3 +127,21 @@ def test_a_small_run_imports_neither_qt_nor_the_compiler():
     )
     assert "Converged" in done.stdout
     assert not {"PySide6", "pyqtgraph", "numba", "matplotlib"} & set(done.stdout.split())
+
+
+@pytest.mark.parametrize("disk", ["roomy", "full"])
+def test_a_table_that_waits_on_disk_gives_the_same_result(run, tmp_path, monkeypatch, disk):
+    text, labels = "v,w,name\n0.0,1,a\n01,1,b\nNA,2,c\n10,3,d\n1.1e1,3,e\n", tmp_path / "out.csv"
+    monkeypatch.setattr("kmeans_gui.data.table.MOST_NUMBERS_IN_MEMORY", 3)
+    monkeypatch.setattr("kmeans_gui.data.storage.MOST_IN_MEMORY", 3)
+    monkeypatch.setattr("kmeans_gui.data.storage.PIECE", 16)
+    if disk == "full":
+        monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "nowhere"))
+    result = run(text, "-k", 2, "--scale=none", "--json", "--labels", labels)
+    assert (sorted(result["centroids"]), result["cost"]) == ([[0.5, 1], [10.5, 3]], 1)
+    rows = [line.rsplit(",", 1) for line in labels.read_text("utf-8-sig").splitlines()]
+    assert [cells for cells, _ in rows] == text.splitlines()
+    assert [cluster for _, cluster in rows[1:]] in (
+        ["1", "1", "", "2", "2"],
+        ["2", "2", "", "1", "1"],
+    )

@@ -264,10 +264,10 @@ def test_columns_aligned_with_spaces_and_tabs_are_read_across_blocks(read, small
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize("place", ["memory", "disk", "full disk"])
 def test_cells_of_a_long_file_outlive_the_file(saved, monkeypatch, place, end):
-    for module in "content", "source", "text.decoding":
+    for module in "storage", "source", "text.decoding":
         monkeypatch.setattr(f"kmeans_gui.data.{module}.PIECE", 5)
     if place != "memory":
-        monkeypatch.setattr("kmeans_gui.data.content.MOST_IN_MEMORY", 10)
+        monkeypatch.setattr("kmeans_gui.data.storage.MOST_IN_MEMORY", 10)
     path = saved("x,y\n1.50,2\n3e0,9\n4,-1\n07,3\n".replace("\n", end).encode())
     if place == "full disk":
         monkeypatch.setattr("tempfile.tempdir", str(path / "nowhere"))

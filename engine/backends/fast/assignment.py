@@ -36,7 +36,7 @@ class Assignment(ABC):
         """Write the sums and sizes. Returns the cost, and how many labels changed."""
 
     @abstractmethod
-    def _labels_in_row_order(self) -> Array: ...
+    def write_labels(self, out: Array) -> None: ...
 
     @abstractmethod
     def _groups(self) -> Groups: ...
@@ -71,7 +71,8 @@ class Assignment(ABC):
 
     def labels(self) -> Array:
         if self._known_labels is None:
-            self._known_labels = self._labels_in_row_order()
+            self._known_labels = np.empty(self._table.count, np.int32)
+            self.write_labels(self._known_labels)
         return self._known_labels
 
     def clusters(self) -> list[Array]:

@@ -101,15 +101,17 @@ class PruningAssignment(Assignment):
         cost = math.fsum(costs)
         return self._objective.cost(cost) if self._is_quadratic else cost, sum(changes)
 
-    def _labels_in_row_order(self) -> Array:
-        labels, size = np.empty(self._boxes.count, np.int32), self._boxes.slab_rows
+    def write_labels(self, out: Array) -> None:
+        size, is_direct = self._boxes.slab_rows, out.dtype == self._labels.dtype
 
         def unsort(start: int, stop: int) -> None:
             order = self._boxes.slabs[start // size].order
-            _unsort(self._labels[start:stop], order, labels[start:stop])
+            labels = out[start:stop] if is_direct else np.empty(stop - start, np.int32)
+            _unsort(self._labels[start:stop], order, labels)
+            if not is_direct:
+                out[start:stop] = labels
 
-        in_chunks(unsort, len(labels), size)
-        return labels
+        in_chunks(unsort, self._boxes.count, size)
 
     def _groups(self) -> Groups:
         if self._boxes.count % BLOCK:  # spare lanes are nobody's

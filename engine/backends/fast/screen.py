@@ -115,8 +115,8 @@ class ScreenAssignment(Assignment):
         cost = self._objective.cost(squares) if self._is_quadratic else math.fsum(costs)
         return cost, sum(changes)
 
-    def _labels_in_row_order(self) -> Array:
-        return self._labels[: len(self._rows)].copy()
+    def write_labels(self, out: Array) -> None:
+        out[:] = self._labels[: len(out)]
 
     def _groups(self) -> Groups:
         rows = members(self._labels[: len(self._rows)], self.sizes)

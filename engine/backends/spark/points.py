@@ -117,6 +117,9 @@ class Assignment:
     def labels(self) -> Array:
         return self._points.labels(self._magnets)
 
+    def write_labels(self, out: Array) -> None:
+        out[:] = self.labels()
+
     def clusters(self) -> list[Array]:
         return np.split(self.labels().argsort(kind="stable"), self._totals.sizes.cumsum()[:-1])
 

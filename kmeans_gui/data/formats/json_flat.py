@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 import polars as pl
 
-from kmeans_gui.data.content import Content
 from kmeans_gui.data.frames import Named
 from kmeans_gui.data.limits import BYTES_PER_CELL, check_memory, check_shape
 from kmeans_gui.data.source import Source
+from kmeans_gui.data.storage import Content
 from kmeans_gui.progress import Progress
 
 LARGE = 1 << 20

@@ -7,11 +7,11 @@ from xml.parsers import expat
 
 import polars as pl
 
-from kmeans_gui.data.content import PIECE
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.formats.sheets import KIND
 from kmeans_gui.data.limits import check_bytes, check_memory, check_shape
 from kmeans_gui.data.source import Source
+from kmeans_gui.data.storage import PIECE
 from kmeans_gui.progress import Progress
 
 BYTES_PER_CELL = 64  # The parser keeps every cell of the rectangle around those in use.

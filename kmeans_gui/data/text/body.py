@@ -6,11 +6,11 @@ from itertools import pairwise
 import numpy as np
 import polars as pl
 
-from kmeans_gui.data.content import Content, rest
 from kmeans_gui.data.draft import Cells, Draft
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.limits import BYTES_PER_CELL, check_shape
 from kmeans_gui.data.source import Source
+from kmeans_gui.data.storage import Content, rest
 from kmeans_gui.data.table import Rows
 from kmeans_gui.data.text.blocks import NEWLINE, NONE, Shape, read_block
 from kmeans_gui.data.text.written import written_rows
@@ -152,7 +152,7 @@ def _read_blocks(
         short.append(block.short + top)
         long.append(block.long + top)
         plain[block.not_plain] = False
-        rest(content)
+        rest()
     if (plain != shape.plain).any():
         return replace(shape, plain=plain)
 

@@ -7,10 +7,10 @@ from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from kmeans_gui.data.content import PIECE, Content, held
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.source import Source
+from kmeans_gui.data.storage import PIECE, Content, held
 from kmeans_gui.data.wording import quoted
 from kmeans_gui.progress import Progress
 

@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from kmeans_gui.data.content import Content, kept, rest
 from kmeans_gui.data.draft import WrittenRows
+from kmeans_gui.data.storage import Content, is_long, kept, rest, shelved
 from kmeans_gui.data.table import Rows
 from kmeans_gui.data.text.blocks import Shape, arrange
 from kmeans_gui.progress import Progress
@@ -42,12 +42,14 @@ def written_rows(
     progress: Progress,
 ) -> WrittenRows:
     text = kept(content, progress)
+    if is_long(len(text)):
+        starts, sizes = shelved(starts), shelved(sizes)
 
     def records(key: bytes) -> pl.Series:
         rows = np.frombuffer(key, np.intp)
         spans = zip(starts[rows].tolist(), sizes[rows].tolist(), strict=True)
         lines = [text[at : at + size] for at, size in spans]
-        rest(text)
+        rest()
         return pl.Series(lines, dtype=pl.Binary).cast(pl.String)
 
     @lru_cache(maxsize=1)  # The same rows are asked for once for each column.
