@@ -20,10 +20,10 @@ from kmeans_gui.document.arguments import plan_for
 from kmeans_gui.document.moment import END, Cursor
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.document.staging import Stager
-from kmeans_gui.export.figures import write_figure
 from kmeans_gui.export.figures.formats import FORMATS
 from kmeans_gui.export.figures.page import PRESETS, Page
 from kmeans_gui.export.figures.subject import Subject
+from kmeans_gui.export.figures.writing import write_figure
 from kmeans_gui.progress import silent
 
 MILLION = 1_000_000

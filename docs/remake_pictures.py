@@ -32,7 +32,7 @@ def photograph(name, actions):
 def film():
     from kmeans_gui.document.moment import END, Cursor
     from kmeans_gui.document.plan import Plan
-    from kmeans_gui.export.figures import write_run_figure
+    from kmeans_gui.export.figures.writing import write_run_figure
     from kmeans_gui.progress import silent
 
     write_run_figure(Plan.opening(), Cursor(END), PICTURES / "run.gif", silent)

@@ -8,6 +8,13 @@ os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 
+def pytest_configure():
+    """The window is tested with only as much of pyqtgraph as the program imports."""
+    from kmeans_gui.ui.quick_import import import_pyqtgraph
+
+    import_pyqtgraph()
+
+
 @pytest.fixture(scope="session")
 def shared_data():
     """Real data with known answers. It is not part of the project, since some has no licence."""

@@ -75,11 +75,11 @@ def time_api(_folder, args):
 def time_launch(folder, args):
     ours, script = processes.small_run()
     print(f"\nrun on iris: {ours:.2f} s; a script {script:.2f} s; {script / ours:.1f}x")
-    shown = processes.launch(folder / "no-kernels")
+    shown, *others = processes.launches(folder / "no-kernels", args.orange)
     print(f"Launch to a sample on screen: {shown:.2f} s")
     if args.orange:
-        theirs, iterations = processes.orange(args.orange, [1000, 100_000])
-        print(f"Orange's launch: {theirs:.2f} s; {theirs / shown:.1f}x")
+        (theirs,), iterations = others, processes.orange(args.orange, [1000, 100_000])
+        print(f"Orange's launch: {theirs:.2f} s; {theirs / shown:.2f}x")
         for rows, against in ((1000, 1000), (100_000, 100_000), (1_000_000, 1000)):
             taken = apart(window.features, written(folder, rows, 2), False)["times"]["Iteration"]
             print(

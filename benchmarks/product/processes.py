@@ -7,18 +7,29 @@ import sys
 import time
 from importlib.resources import files
 from pathlib import Path
+from statistics import median
 
 ORANGE = str(Path(__file__).with_name("orange.py"))
 IRIS = str(files("kmeans_gui.assets") / "samples" / "iris.csv")
 COMMAND = [sys.executable, "-m", "kmeans_gui"]
 LAUNCH = """
-import os, kmeans_gui.cli
-window = kmeans_gui.show(block=False)
-from PySide6.QtWidgets import QApplication
-while window.busy or not window.windowHandle().isExposed():
-    QApplication.processEvents()
-QApplication.processEvents()
-os._exit(0)
+import os
+from kmeans_gui.cli import main
+from kmeans_gui.ui import launch
+
+def open_and_leave_once_drawn(*arguments, opened=launch.open_window, **options):
+    window = opened(*arguments, **options)
+    from PySide6.QtCore import QTimer
+
+    def look():
+        if not window.busy and window.windowHandle().isExposed():
+            os._exit(0 if window.stage.canvas.shown else 1)
+
+    QTimer(window, timeout=look, interval=1).start()
+    return window
+
+launch.open_window = open_and_leave_once_drawn
+main([])
 """
 SCRIPT = """
 import sys, pandas
@@ -37,16 +48,18 @@ def seconds(command, rounds=1, **environment):
     return min(once() for _ in range(rounds))
 
 
-def launch(empty_cache):
-    """With no compiled kernels, as after installing."""
-    return seconds([sys.executable, "-c", LAUNCH], 5, NUMBA_CACHE_DIR=str(empty_cache))
+def launches(empty_cache, orange_python):
+    """Ours with no compiled kernels, as after installing, and Orange's. They take turns."""
+    commands = [[sys.executable, "-c", LAUNCH], *[[orange_python, ORANGE]] * bool(orange_python)]
+    cache = {"NUMBA_CACHE_DIR": str(empty_cache)}
+    rounds = [[seconds(command, **cache) for command in commands] for _ in range(15)]
+    return [median(times) for times in zip(*rounds, strict=True)]
 
 
 def orange(python, sizes):
-    """Its launch, and an iteration at each size."""
-    shown = seconds([python, ORANGE], 3)
+    """An iteration at each size."""
     printed = subprocess.run([python, ORANGE, *map(str, sizes)], check=True, capture_output=True)
-    return shown, {int(size): taken for size, taken in json.loads(printed.stdout).items()}
+    return {int(size): taken for size, taken in json.loads(printed.stdout).items()}
 
 
 def small_run():

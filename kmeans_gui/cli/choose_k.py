@@ -42,7 +42,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def execute(args: Namespace, progress: Progress) -> None:
     from kmeans_gui.analysis.sweep import sweep
     from kmeans_gui.data.dataset import prepare
-    from kmeans_gui.export.figures import check_figure_path, write_choose_k_figure
+    from kmeans_gui.export.figures.writing import check_figure_path, write_choose_k_figure
 
     if args.k is not None:
         raise ValueError("choose-k tries every k. Leave -k out, or give the largest as --max-k.")

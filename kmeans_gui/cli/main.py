@@ -5,28 +5,30 @@ import os
 import sys
 from argparse import Action, ArgumentParser, RawDescriptionHelpFormatter
 from collections.abc import Sequence
+from importlib import import_module
 from typing import Any, NoReturn
 
-from kmeans_gui.cli import choose_k, inspect, predict, run, window
 from kmeans_gui.cli.progress_line import ProgressLine
 
+# Each has a module of its name, with `add_arguments` and `execute`.
 COMMANDS = {
-    "run": (run, "cluster a file and print the result, with no window"),
-    "inspect": (inspect, "show how a file is read"),
-    "choose-k": (choose_k, "score each number of clusters, and suggest one"),
-    "predict": (predict, "assign new rows to the magnets of saved work"),
+    "run": "cluster a file and print the result, with no window",
+    "inspect": "show how a file is read",
+    "choose-k": "score each number of clusters, and suggest one",
+    "predict": "assign new rows to the magnets of saved work",
 }
 
 
 def main(argv: Sequence[str] | None = None) -> int:
+    # NumPy's idle threads would spin for 2^28 cycles after loading, and slow all else.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "18")
     arguments = list(sys.argv[1:] if argv is None else argv)
     if arguments and arguments[0] in COMMANDS:
         name = arguments.pop(0)
-        command, summary = COMMANDS[name]
-        parser = _Parser(f"kmeans-gui {name}", description=f"{summary.capitalize()}.")
+        parser = _Parser(f"kmeans-gui {name}", description=f"{COMMANDS[name].capitalize()}.")
     else:
-        command = window
-        others = "\n".join(f"  kmeans-gui {name:9} {text}" for name, (_, text) in COMMANDS.items())
+        name = "window"
+        others = "\n".join(f"  kmeans-gui {each:9} {text}" for each, text in COMMANDS.items())
         parser = _Parser(
             "kmeans-gui",
             usage="%(prog)s [FILE] [settings]\n       %(prog)s COMMAND FILE [settings]",
@@ -34,6 +36,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             formatter_class=RawDescriptionHelpFormatter,
         )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    command = import_module(f"kmeans_gui.cli.{name.replace('-', '_')}")
     command.add_arguments(parser)
     args = parser.parse_args(arguments)
     if isinstance(sys.stdout, io.TextIOWrapper):

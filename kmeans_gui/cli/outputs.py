@@ -49,7 +49,7 @@ def check_outputs(args: Namespace) -> None:
     for path in _tables(args).values():
         check_table_path(path)
     if args.figure:
-        from kmeans_gui.export.figures import check_figure_path
+        from kmeans_gui.export.figures.writing import check_figure_path
 
         for path in args.figure:
             check_figure_path(path)
@@ -108,7 +108,7 @@ def write_outputs(
         write_saved(whole, Path(args.save), progress)
     if args.figure:
         from kmeans_gui.document.staging import Stager
-        from kmeans_gui.export.figures import write_run_figure
+        from kmeans_gui.export.figures.writing import write_run_figure
 
         stager = Stager()
         for path in args.figure:

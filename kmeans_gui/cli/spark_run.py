@@ -58,7 +58,7 @@ def run_on_spark(
         write_labels(dataset, settings.objective, magnets, Path(args.labels), progress)
     if args.figure:
         from kmeans_gui.document.staging import Stager
-        from kmeans_gui.export.figures import write_run_figure
+        from kmeans_gui.export.figures.writing import write_run_figure
 
         for path in args.figure:
             write_run_figure(plan, Cursor(END), path, progress, Stager(workshop))

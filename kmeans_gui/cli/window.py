@@ -22,4 +22,4 @@ def execute(args: Namespace, progress: Progress) -> None:
 
     if args.file not in (None, "-") and not Path(args.file).exists():
         raise ValueError(f"{args.file} is neither a file nor a command. See kmeans-gui --help.")
-    run_program(plan_from(args, progress).read_by_spark())
+    run_program(lambda: plan_from(args, progress).read_by_spark())

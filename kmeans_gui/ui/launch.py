@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +28,6 @@ def open_window(plan: Plan, block: bool = True, animate: bool = True) -> MainWin
     keep_pauses_short()
     with no_pauses():
         _application()
-        import_pyqtgraph()
         from PySide6.QtCore import QEventLoop
 
         from kmeans_gui.ui.window import MainWindow
@@ -45,14 +44,16 @@ def open_window(plan: Plan, block: bool = True, animate: bool = True) -> MainWin
     return window
 
 
-def run_program(plan: Plan) -> None:
-    application = _application()
+def run_program(make_plan: Callable[[], Plan]) -> None:
+    with no_pauses():
+        plan, application = make_plan(), _application()
+        import_pyqtgraph()
+        window = open_window(plan, block=False)
     from PySide6.QtCore import QTimer
 
     from kmeans_gui.document.compiling import compile_ahead
 
     signal.signal(signal.SIGINT, signal.SIG_DFL)  # Python's handler never runs in an idle Qt loop
-    window = open_window(plan, block=False)
     QTimer.singleShot(COMPILE_AHEAD_AFTER_MS, compile_ahead)
     with _reporting_faults(window):
         application.exec()

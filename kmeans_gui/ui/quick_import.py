@@ -1,27 +1,64 @@
-"""Imports pyqtgraph in half the time.
+"""Imports as much of pyqtgraph as the window uses, in a fifth of the time that all of it takes.
 
-pyqtgraph copies every name in PySide's modules into mirrors of its own, which makes PySide set up
-a thousand classes that are never used. So it is given mirrors that look each name up when asked.
+The rest stays missing, so this is only for a process that is the program's own. It relies on how
+pyqtgraph's package is laid out, which is why its version is pinned.
 """
 
 import sys
 from functools import partial
 from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
 from types import ModuleType
 
-MIRRORED = ("QtCore", "QtGui", "QtWidgets")
+USED = {
+    "graphicsItems": ("AxisItem", "PlotCurveItem", "ScatterPlotItem", "TextItem", "ViewBox"),
+    "widgets": ("GraphicsView",),
+}
+UNUSED = (
+    *("colormap", "imageview", "SRTTransform", "SRTTransform3D", "WidgetGroup"),
+    "graphicsItems.ViewBox.ViewBoxMenu",
+)
 
 
 def import_pyqtgraph() -> None:
-    if "pyqtgraph" in sys.modules:
+    spec = None if "pyqtgraph" in sys.modules else find_spec("pyqtgraph")
+    if spec is None or spec.origin is None:
         return
-    originals = [import_module(f"PySide6.{name}") for name in MIRRORED]
-    for name, original in zip(MIRRORED, originals, strict=True):
-        mirror = sys.modules[f"pyqtgraph.Qt.{name}"] = ModuleType(f"pyqtgraph.Qt.{name}")
-        vars(mirror).update(__getattr__=partial(getattr, original), __dir__=partial(dir, original))
-        vars(original)["__dir__"] = list  # nothing to copy
+    home = Path(spec.origin).parent
+    skipped = [f"pyqtgraph.{part}.{file.stem}" for part in USED for file in (home / part).iterdir()]
+    blanks = {name: _Blank(name) for name in skipped}
+    sys.modules.update({f"pyqtgraph.{name}": _Blank(name) for name in UNUSED})
+    originals = [_mirrored(name) for name in ("QtCore", "QtGui", "QtWidgets")]
+    sys.modules.update(blanks)
     try:
-        import_module("pyqtgraph")
+        pyqtgraph = import_module("pyqtgraph")
     finally:
+        for name in blanks:
+            del sys.modules[name]
         for original in originals:
             del vars(original)["__dir__"]
+    for part, names in USED.items():
+        for name in names:
+            setattr(pyqtgraph, name, getattr(import_module(f"pyqtgraph.{part}.{name}"), name))
+
+
+class _Blank(ModuleType):
+    """Stands in for an item or a widget while the package gathers all their names."""
+
+    __all__ = ()
+
+    def __getattr__(self, name: str) -> None:
+        return None
+
+
+def _mirrored(name: str) -> ModuleType:
+    """pyqtgraph copies every name in a Qt module, which makes PySide set up all its classes.
+
+    So it finds none to copy, and a mirror that looks each one up when it is asked for.
+    """
+    original = import_module(f"PySide6.{name}")
+    mirror = sys.modules[f"pyqtgraph.Qt.{name}"] = ModuleType(f"pyqtgraph.Qt.{name}")
+    vars(mirror)["__getattr__"] = partial(getattr, original)
+    vars(original)["__dir__"] = list
+    return original

@@ -1,6 +1,9 @@
 """The main window: it makes the parts and lays them out."""
 
-from typing import cast
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING, cast
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
@@ -13,7 +16,6 @@ from kmeans_gui.document.plan import Plan
 from kmeans_gui.ui.canvas.keyboard import Keyboard
 from kmeans_gui.ui.commands import Commands
 from kmeans_gui.ui.dialogs.messages import report
-from kmeans_gui.ui.export import FigureExporter, OnScreen
 from kmeans_gui.ui.guide import Guide
 from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
@@ -35,6 +37,9 @@ from kmeans_gui.ui.work.errands import Errands
 from kmeans_gui.ui.work.recovery import Recovery
 from kmeans_gui.ui.work.results import Results
 from kmeans_gui.ui.work.saving import Saver
+
+if TYPE_CHECKING:
+    from kmeans_gui.ui.export import FigureExporter
 
 TITLE = "K-Means Magnets"
 USUAL_SIZE = (1400, 880)
@@ -79,13 +84,13 @@ class MainWindow(QMainWindow):
         self._rearranging.timeout.connect(lambda: self._body.setUpdatesEnabled(True))
         self.opener = Opener(self, live, self.hand, self.guide, self.saver, preferences)
         self.keyboard = Keyboard(live, self.hand, lambda: self.stage.canvas)
-        self.figures = FigureExporter(self, live, preferences, self._on_screen)
         self.commands = Commands(self, live)
         self.side = Side(live, self.commands, self.picker, self.opener, preferences)
         for title, fill in MENUS.items():
             fill(self, self.menuBar().addMenu(title))
         self.side.build(self.player)
         self._status = StatusLine(live, self.hand)
+        self._own_workers: list[Worker] = [self.picker, errands]
         self._lay_out()
         self._restyle()  # last, since every widget that changes parents is styled again
         self._connect()
@@ -104,9 +109,23 @@ class MainWindow(QMainWindow):
         is_running = is_running or self._rearranging.isActive()
         return is_running or any(worker.is_busy for worker in self._workers)
 
+    @cached_property
+    def figures(self) -> FigureExporter:
+        """Made when first needed, so that the launch does not wait for it."""
+        from kmeans_gui.ui.export import FigureExporter, OnScreen
+
+        def on_screen() -> OnScreen:
+            bounds = tuple(pane.canvas.zoomed_to for pane in self.stage.panes)
+            return OnScreen(bounds, self.side.results)
+
+        figures = FigureExporter(self, self.live, self.preferences, on_screen)
+        figures.notified.connect(self._status.notify)
+        self._own_workers.append(figures)
+        return figures
+
     @property
     def _workers(self) -> list[Worker]:
-        return [self.picker, self.figures, self._errands, *self.side.workers]
+        return [*self._own_workers, *self.side.workers]
 
     def report(self, fault: BaseException) -> None:
         report(self, fault)
@@ -239,7 +258,6 @@ class MainWindow(QMainWindow):
         self.hand.took_hold.connect(self.player.pause)
         self.guide.changed.connect(self._follow_lesson)
         self.picker.notified.connect(self._status.notify)
-        self.figures.notified.connect(self._status.notify)
         self._errands.notified.connect(self._status.notify)
         self.side.failed.connect(self.report)
 
@@ -248,10 +266,6 @@ class MainWindow(QMainWindow):
         if self.isVisible():
             self._body.setUpdatesEnabled(False)
             self._rearranging.start()
-
-    def _on_screen(self) -> OnScreen:
-        bounds = tuple(pane.canvas.zoomed_to for pane in self.stage.panes)
-        return OnScreen(bounds, self.side.results)
 
     def _fit_side(self) -> None:
         least, share = SIDE_WIDTHS[self.side.page]

@@ -15,10 +15,11 @@ from kmeans_gui.document.legend import Key
 from kmeans_gui.document.moment import BEGINNING, Cursor
 from kmeans_gui.document.plan import Recipe
 from kmeans_gui.document.staging import Stager
-from kmeans_gui.export.figures import check_figure_path, formats, write_figure, write_run_figure
+from kmeans_gui.export.figures import formats
 from kmeans_gui.export.figures.formats import FORMATS
 from kmeans_gui.export.figures.page import Page
 from kmeans_gui.export.figures.subject import Subject
+from kmeans_gui.export.figures.writing import check_figure_path, write_figure, write_run_figure
 from kmeans_gui.progress import silent
 
 POINTS = [[0, 0], [0, 2], [10, 0], [10, 2]]

@@ -25,16 +25,16 @@ from kmeans_gui.document.moment import BEGINNING, END, Cursor, Moment
 from kmeans_gui.document.staging import Stager
 from kmeans_gui.document.trials import Trial
 from kmeans_gui.document.viewing import Viewpoint
-from kmeans_gui.export.figures import (
+from kmeans_gui.export.figures import rendering
+from kmeans_gui.export.figures.catalogue import PLOTS, offered
+from kmeans_gui.export.figures.page import PRESETS, Page
+from kmeans_gui.export.figures.subject import Subject
+from kmeans_gui.export.figures.writing import (
     check_figure_path,
-    rendering,
     write_choose_k_figure,
     write_figure,
     write_run_figure,
 )
-from kmeans_gui.export.figures.catalogue import PLOTS, offered
-from kmeans_gui.export.figures.page import PRESETS, Page
-from kmeans_gui.export.figures.subject import Subject
 from kmeans_gui.progress import silent
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -304,7 +304,7 @@ def test_a_pdf_can_be_the_first_thing_drawn_and_needs_no_qt(tmp_path):
 import sys
 from kmeans_gui.document.moment import END, Cursor
 from kmeans_gui.document.plan import Plan
-from kmeans_gui.export.figures import write_run_figure
+from kmeans_gui.export.figures.writing import write_run_figure
 assert "matplotlib" not in sys.modules
 write_run_figure(Plan.opening(k=2), Cursor(END), sys.argv[1], lambda *_: None)
 assert "PySide6" not in sys.modules

@@ -11,9 +11,10 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMessageBox, QPushButton
 
+from kmeans_gui.document.saved import file as saved_file
 from kmeans_gui.document.saved.file import read_saved
 from kmeans_gui.document.sources import SavedSource
-from kmeans_gui.ui.work import recovery, saving
+from kmeans_gui.ui.work import recovery
 from tests.saved.making import (
     MIDWAY,
     SHOPS,
@@ -179,8 +180,8 @@ def test_a_slow_save_shows_progress_and_closing_waits_for_it(edited, tmp_path, m
             progress("Saving the numbers", 0.5)
         write(plan, path, progress)
 
-    go_on, write, path = threading.Event(), saving.write_saved, tmp_path / "work.kmeans"
-    monkeypatch.setattr(saving, "write_saved", slowly)
+    go_on, write, path = threading.Event(), saved_file.write_saved, tmp_path / "work.kmeans"
+    monkeypatch.setattr(saved_file, "write_saved", slowly)
     monkeypatch.setattr(edited, "settle", lambda: None)
     edited.do("save")
     name_file(edited, path)

@@ -18,7 +18,7 @@ from typing import Any
 import fastexcel
 import polars as pl
 
-import kmeans_gui
+import engine
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.limits import free_memory
 from kmeans_gui.data.source import Source
@@ -53,7 +53,7 @@ def _apart(source: Source) -> Iterator[Callable[[str, bytes], Book]]:
     """`_parsed`, in a child process."""
     with subprocess.Popen(
         [sys.executable, "-m", __name__],
-        cwd=Path(kmeans_gui.__file__).parents[1],  # so that no file of the user's is imported
+        cwd=Path(engine.__file__).parents[1],  # so that no file of the user's is imported
         env=os.environ | {"POLARS_MAX_THREADS": "1"},
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,

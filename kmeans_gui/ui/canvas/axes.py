@@ -1,9 +1,13 @@
 """Quiet axes: round numbers in the file's own units, a title, and no lines."""
 
 import html
+import math
+from collections.abc import Iterable
 from typing import Any
 
 import pyqtgraph as pg
+from PySide6.QtGui import QFontMetricsF
+from PySide6.QtWidgets import QSizePolicy
 
 from kmeans_gui.data.projection import Axis
 from kmeans_gui.data.wording import quoted
@@ -16,7 +20,7 @@ class QuietAxis(pg.AxisItem):  # type: ignore[misc]
         super().__init__(side, maxTickLength=0)
         self._axis, self._size = Axis(""), 1.0
         self.enableAutoSIPrefix(False)
-        self.setStyle(tickTextOffset=5)
+        self.setStyle(tickTextOffset=5, autoExpandTextSpace=False, tickTextWidth=0)
 
     def restyle(self, theme: Theme, size: float) -> None:
         self._size = size
@@ -34,6 +38,17 @@ class QuietAxis(pg.AxisItem):  # type: ignore[misc]
             self.setHeight((40 if axis.title else 22) * self._size)
         self.resizeEvent()  # centres the new title
 
+    def make_room_for(self, texts: Iterable[str], most_spare: float = 0) -> None:
+        """pyqtgraph would measure them as it paints, and then lay out and paint all over again."""
+        measure = QFontMetricsF(font(11 * self._size)).horizontalAdvance
+        width = math.ceil(max(map(measure, texts), default=0))
+        if not 0 <= self.style["tickTextWidth"] - width <= most_spare:
+            self.setStyle(tickTextWidth=width)
+
+    def texts_between(self, low: float, high: float, length: float) -> list[str]:
+        self.tickValues(low, high, length)
+        return self._texts
+
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
         is_across = self.orientation == "bottom"
         ticks = axis_ticks(self._axis, minVal, maxVal, size / self._size, is_across)
@@ -44,17 +59,25 @@ class QuietAxis(pg.AxisItem):  # type: ignore[misc]
         return self._texts
 
 
-class QuietPlot(pg.PlotWidget):  # type: ignore[misc]
+class QuietPlot(pg.GraphicsView):  # type: ignore[misc]
     """A plot with none of pyqtgraph's own menus, buttons or mouse handling."""
 
-    def __init__(self, name: str) -> None:
-        self.across, self.up = QuietAxis("bottom"), QuietAxis("left")
-        super().__init__(axisItems={"bottom": self.across, "left": self.up}, enableMenu=False)
+    def __init__(self, name: str, margins: tuple[int, ...] = (1, 1, 1, 1)) -> None:
+        super().__init__()
         self.setAccessibleName(name)
-        self.box = self.plotItem.getViewBox()
-        self.box.setMouseEnabled(False, False)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.across, self.up = QuietAxis("bottom"), QuietAxis("left")
+        self.box = pg.ViewBox(enableMouse=False, enableMenu=False)
         self.box.disableAutoRange()
-        self.plotItem.hideButtons()
+        grid = self.centralLayout
+        grid.setContentsMargins(*margins)
+        grid.setSpacing(0)
+        for part, row, column in (self.up, 0, 0), (self.box, 0, 1), (self.across, 1, 1):
+            grid.addItem(part, row, column)
+        grid.setRowStretchFactor(0, 1)
+        grid.setColumnStretchFactor(1, 1)
+        for axis in self.across, self.up:
+            axis.linkToView(self.box)
         self.setAcceptDrops(False)  # a dropped file is the window's
         self.viewport().setAcceptDrops(False)
 

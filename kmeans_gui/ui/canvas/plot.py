@@ -1,7 +1,6 @@
 """Shows one scene, gliding to it from the one before."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -31,6 +30,7 @@ from kmeans_gui.ui.preferences import Preferences
 
 BRUSH_RADIUS = 26
 MOST_WHILE_RESIZING = 100  # magnets. One change of layout resizes a plot many times over
+SPARE_AXIS = 10  # pixels, so that the plot's edge does not shift at every turn of the wheel
 SETTLING_MS = 30
 POP = QEasingCurve(QEasingCurve.Type.OutBack)
 
@@ -39,7 +39,7 @@ class Canvas(QuietPlot):
     view_changed = Signal(object)  # by the user: the new view, or None for the whole data
 
     def __init__(self, preferences: Preferences) -> None:
-        super().__init__("Points and magnets")
+        super().__init__("Points and magnets", margins=(4, 6, 0, 4))
         self.shown: Scene | None = None  # as on screen, so perhaps in mid-glide
         self.hover: Hover | None = None
         self.selected: int | None = None
@@ -65,7 +65,6 @@ class Canvas(QuietPlot):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self.setViewportUpdateMode(self.ViewportUpdateMode.FullViewportUpdate)
         self.setCacheMode(self.CacheModeFlag.CacheNone)
-        self.plotItem.layout.setContentsMargins(4, 6, 0, 4)
         self.box.setAspectLocked(True)
         self.box.sigResized.connect(self._fit)
         self.raster.changed.connect(self.redraw)
@@ -139,7 +138,7 @@ class Canvas(QuietPlot):
         has_height = self._target is not None and self._target.projection.axes[1] is not None
         for axis, is_shown in ((self.across, has_axes), (self.up, has_axes and has_height)):
             if axis.isVisible() != is_shown:
-                self.plotItem.showAxis(axis.orientation, is_shown)
+                (axis.show if is_shown else axis.hide)()  # only these give up its room
 
     def zoom_to(self, bounds: Bounds) -> None:
         self.view_changed.emit(View.fitting(self.view.area, bounds, margin=0))
@@ -176,10 +175,12 @@ class Canvas(QuietPlot):
     def focusInEvent(self, event: QFocusEvent) -> None:
         reasons = Qt.FocusReason
         self._was_tabbed_to = event.reason() in (reasons.TabFocusReason, reasons.BacktabFocusReason)
-        self.redraw()
+        if self._was_tabbed_to:  # only then is its focus shown
+            self.redraw()
 
     def focusOutEvent(self, event: QFocusEvent) -> None:
-        self.redraw()
+        if self._was_tabbed_to:
+            self.redraw()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
@@ -250,12 +251,13 @@ class Canvas(QuietPlot):
         area = QRectF(self.box.geometry().toRect())
         if self._target is None or area.isEmpty():
             return
-        if area != self.view.area and len(self._target.magnets) > MOST_WHILE_RESIZING:
+        is_resized = area != self.view.area
+        if is_resized and len(self._target.magnets) > MOST_WHILE_RESIZING:
             self._settling.start()
         data = self._target.projection.bounds
         self._extent = self._extent or data
         if self._chosen_view:
-            view = replace(self._chosen_view, area=area)
+            view = self._chosen_view.within(area)
         else:
             view = View.fitting(area, self._extent)
             if not view.holds(self._target.magnets).all():
@@ -265,6 +267,10 @@ class Canvas(QuietPlot):
             self.view = view
             left, bottom, right, top = view.bounds
             self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
+        # The axis resizes the plot, so if it shrank on a resize, that could go on for ever.
+        spare = np.inf if is_resized or not has_moved else SPARE_AXIS if self._chosen_view else 0
+        texts = self.up.texts_between(view.bounds[1], view.bounds[3], area.height())
+        self.up.make_room_for(texts, spare)
         if self._settling.isActive():
             return
         self.raster.show_scene(self._target, view, self.devicePixelRatioF(), self._preferences.size)

@@ -82,6 +82,11 @@ class View:
         offset = pixel - self.area.center()
         return self.centre[0] + offset.x() / self.scale, self.centre[1] - offset.y() / self.scale
 
+    def within(self, area: QRectF) -> "View":
+        """If only the axis has changed its width, every point stays where it is."""
+        stays = area.bottomRight() == self.area.bottomRight()
+        return View(area, self.place(area.center()) if stays else self.centre, self.scale)
+
     def panned(self, by: QPointF, data: Bounds) -> "View":
         reach = FARTHEST_PAN * max(data[2] - data[0], data[3] - data[1])
         x, y = self.place(self.area.center() - by)

@@ -7,10 +7,10 @@ from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
-from kmeans_gui.export.figures import write_figure
 from kmeans_gui.export.figures.catalogue import PLOTS
 from kmeans_gui.export.figures.formats import FORMATS
 from kmeans_gui.export.figures.subject import Subject
+from kmeans_gui.export.figures.writing import write_figure
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.dialogs.messages import report
 from kmeans_gui.ui.export.form import ExportForm, Order

@@ -47,7 +47,9 @@ def fill(window: MainWindow, menu: QMenu) -> None:
         add(nudge, f"nudge:{name}", f"Nudge {name}", act, f"Alt+{name}", can_act)
     menu.addSeparator()
     picker, has_rows = window.picker, when(lambda frame: frame.plan.selection)
-    add(menu, "copy_plot", "Copy the Plot", window.figures.copy_plot, "Ctrl+C", when(bool))
+    add(
+        menu, "copy_plot", "Copy the Plot", lambda: window.figures.copy_plot(), "Ctrl+C", when(bool)
+    )
     add(menu, "find", "Find Rows…", window.side.find_rows, "Ctrl+F")
     add(menu, "copy_rows", "Copy Selected Rows", picker.copy, "Ctrl+Shift+C", has_rows)
     add(menu, "cluster_rows", "Cluster Selected Rows", picker.cluster_them, "", has_rows)

@@ -33,7 +33,7 @@ def fill(window: MainWindow, menu: QMenu) -> None:
     add(menu, "save", "Save", window.saver.save, "Ctrl+S", has_points)
     add(menu, "save_as", "Save As…", window.saver.save_as, "Ctrl+Shift+S", has_points)
     menu.addSeparator()
-    add(menu, "export", "Export Figure…", window.figures.ask, "Ctrl+E", when(bool))
+    add(menu, "export", "Export Figure…", lambda: window.figures.ask(), "Ctrl+E", when(bool))
     results, tables = window.results, menu.addMenu("Export Table")
     for name, title in TABLES.items():
         export, keys = partial(results.export, name), "Ctrl+Shift+E" * (name == "clusters")

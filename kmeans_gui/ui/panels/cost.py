@@ -48,22 +48,22 @@ class CostPlot(QuietPlot):
         self.lines: list[pg.PlotCurveItem] = []
         self._grid, self._dots = pg.PlotCurveItem(connect="pairs"), pg.ScatterPlotItem()
         self._dots.setZValue(2)
-        self.addItem(self._grid)
-        self.addItem(self._dots)
+        self.box.addItem(self._grid)
+        self.box.addItem(self._dots)
         self.across.show_axis(Axis("Iteration"))
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setCursor(Qt.CursorShape.PointingHandCursor)
         self.setToolTip("Click an iteration to go there")
         self._hint = pg.TextItem("The cost is measured\nat each assignment.", anchor=(0.5, 0.5))
         self._hint.setPos(2.5, 0.5)
-        self.addItem(self._hint, ignoreBounds=True)
+        self.box.addItem(self._hint, ignoreBounds=True)
 
     def show_chart(self, chart: Chart) -> None:
         theme, size = self._preferences.theme, self._preferences.size
         (heights, ticks), last = chart.drawn(), chart.last_iteration
         while len(self.lines) < len(heights):
             self.lines.append(pg.PlotCurveItem(antialias=True))
-            self.addItem(self.lines[-1])
+            self.box.addItem(self.lines[-1])
         for index, line in enumerate(self.lines):
             line.setVisible(index < len(heights))
         spots = []
@@ -78,14 +78,15 @@ class CostPlot(QuietPlot):
             self._hint.setColor(theme.muted)
             self._hint.setFont(font(12 * size))
         self._hint.setVisible(is_empty)
-        if (ticks, last, theme) != self._scale:
-            self._scale = ticks, last, theme
+        if (ticks, last, theme, size) != self._scale:
+            self._scale = ticks, last, theme, size
             self._show_scale(ticks, last, theme)
 
     def _show_scale(self, ticks: Ticks, last: int, theme: Theme) -> None:
         levels = np.repeat([place for place, _ in ticks], 2)
         self._grid.setData(np.tile([-last, 2 * last], len(ticks)), levels, pen=pg.mkPen(theme.line))
         self.up.setTicks([ticks])
+        self.up.make_room_for(text for _, text in ticks)
         self.across.setTicks([round_ticks(0, last, 6, least=1)])
         self.box.setRange(xRange=(-0.05 * last, 1.06 * last), yRange=(-0.07, 1.09), padding=0)
 

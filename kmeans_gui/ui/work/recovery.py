@@ -3,39 +3,44 @@
 Each copy has a folder and a lock. A lock whose process has died marks a copy that is nobody's.
 """
 
+from __future__ import annotations
+
 import os
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import QLockFile, QObject, QStandardPaths, QTimer
 from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.document.saved.gathering import workshop_after
-from kmeans_gui.document.saved.recovery import OWNER_ONLY_FOLDER, RecoveryCopy, Summary
 from kmeans_gui.ui.jobs import Cancelled
 from kmeans_gui.ui.posting import post
 from kmeans_gui.ui.work.asking import ask_about_work
 from kmeans_gui.ui.work.errands import Errands
 from kmeans_gui.ui.work.saving import Saver, Snapshot
 
+if TYPE_CHECKING:
+    from kmeans_gui.document.saved.recovery import RecoveryCopy, Summary
+
 KEEP_AFTER_MS = 700
 RETRY_AFTER_MS = 20_000
 
 
-@dataclass(frozen=True)
 class _Claim:
-    copy: RecoveryCopy
-    lock: QLockFile
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.lock = QLockFile(f"{folder}.lock")
+        self.lock.setStaleLockTime(0)  # never stale by age, only by the death of its process
 
-    @classmethod
-    def on(cls, folder: Path) -> "_Claim":
-        lock = QLockFile(f"{folder}.lock")
-        lock.setStaleLockTime(0)  # never stale by age, only by the death of its process
-        return cls(RecoveryCopy(folder), lock)
+    @cached_property
+    def copy(self) -> RecoveryCopy:
+        from kmeans_gui.document.saved.recovery import RecoveryCopy  # not while launching
+
+        return RecoveryCopy(self._folder)
 
     def take(self) -> bool:
         return self.lock.isLocked() or self.lock.tryLock(0)
@@ -53,7 +58,7 @@ class Recovery(QObject):
         self._window, self._saver, self._errands = window, saver, errands
         place = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.GenericDataLocation)
         self._root = Path(place, "kmeans-magnets", "recovery")
-        self._own = _Claim.on(self._root / os.urandom(8).hex())
+        self._own = _Claim(self._root / os.urandom(8).hex())
         self._offered: _Claim | None = None
         self._restored: Plan | None = None  # from the copy offered, and not yet on screen
         self._wanted: Snapshot | None = None
@@ -105,6 +110,8 @@ class Recovery(QObject):
             self._disk.submit(self._own.discard)
 
     def _keep(self, claim: _Claim, work: Snapshot) -> None:
+        from kmeans_gui.document.saved.recovery import OWNER_ONLY_FOLDER
+
         def progress(_doing: str, _fraction: float | None) -> None:
             if not self._wanted or self._wanted.plan.lineage is not work.plan.lineage:
                 raise Cancelled
@@ -130,7 +137,7 @@ class Recovery(QObject):
         with suppress(OSError):  # no folder yet
             folders = [each for each in self._root.iterdir() if each.is_dir()]
             for folder in sorted(folders, key=lambda each: -each.stat().st_mtime):
-                claim = _Claim.on(folder)
+                claim = _Claim(folder)
                 if not claim.take():
                     continue
                 if claim.copy.exists:

@@ -14,14 +14,12 @@ from kmeans_gui.data.table import Table
 from kmeans_gui.data.wording import counted
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.saved.gathering import workshop_after
-from kmeans_gui.export.script import script_for
 from kmeans_gui.export.tables import FORMATS, contents, write_table
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.dialogs.messages import tell
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.work.asking import ask_where, ask_which, stem_for
 from kmeans_gui.ui.work.errands import Errands
-from kmeans_gui.ui.work.prediction import show_prediction
 from kmeans_gui.ui.work.saving import Saver
 from kmeans_gui.writing import check_output
 
@@ -68,6 +66,7 @@ class Results:
 
     def _predict(self, path: Path) -> None:
         from kmeans_gui.document.predicting import Prediction, Predictor
+        from kmeans_gui.ui.work.prediction import show_prediction
 
         if not (frame := self._live.frame) or not (entry := frame.run.entry):
             return
@@ -128,6 +127,8 @@ def _table(frame: Frame, name: str) -> Table:
 
 
 def _script(frame: Frame, progress: Progress) -> str:
+    from kmeans_gui.export.script import script_for
+
     run, entries = frame.run, []
     if run.recipe.edits:
         entries = workshop_after(frame).timeline(frame.dataset, run.recipe, progress).entries

@@ -14,7 +14,6 @@ from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import END, Cursor, Moment
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.document.saved import SUFFIX
-from kmeans_gui.document.saved.file import read_saved, write_saved
 from kmeans_gui.document.saved.gathering import gathered, workshop_after
 from kmeans_gui.document.saved.unsaved import Ledger
 from kmeans_gui.document.sources import NO_SAVING, SavedSource, SparkSource
@@ -90,6 +89,8 @@ class Saver(QObject):
         self._errands.afterwards(partial(self._confirm, proceed))
 
     def open(self, path: Path) -> None:
+        from kmeans_gui.document.saved.file import read_saved
+
         failure = f"{path.name} cannot be opened"
         self._errands.run(f"Opening {path.name}", failure, partial(read_saved, path), self.show)
 
@@ -160,6 +161,8 @@ class Saver(QObject):
 
 
 def _write(work: Snapshot, path: Path, progress: Progress) -> None:
+    from kmeans_gui.document.saved.file import write_saved
+
     plan, source = work.plan, work.plan.source
     # Saving over the file that the work came from is what Save is for.
     own = source.path if isinstance(source, SavedSource) else None
