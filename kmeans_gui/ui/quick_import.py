@@ -10,6 +10,7 @@ from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 USED = {
     "graphicsItems": ("AxisItem", "PlotCurveItem", "ScatterPlotItem", "TextItem", "ViewBox"),
@@ -27,7 +28,9 @@ def import_pyqtgraph() -> None:
         return
     home = Path(spec.origin).parent
     skipped = [f"pyqtgraph.{part}.{file.stem}" for part in USED for file in (home / part).iterdir()]
-    blanks = {name: _Blank(name) for name in skipped}
+    blanks: dict[str, Any] = {name: _Blank(name) for name in skipped}
+    # None makes an import fail, and pyqtgraph does without these two.
+    blanks |= dict.fromkeys({"PySide6.QtSvg", "PySide6.QtTest"} - set(sys.modules))
     sys.modules.update({f"pyqtgraph.{name}": _Blank(name) for name in UNUSED})
     originals = [_mirrored(name) for name in ("QtCore", "QtGui", "QtWidgets")]
     sys.modules.update(blanks)
