@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import TYPE_CHECKING
 
 from kmeans_gui.progress import Progress, silent
@@ -17,16 +17,16 @@ if TYPE_CHECKING:
 @dataclass(frozen=True)
 class Format:
     title: str
-    writer: str  # a function in the module of this package that the first part names
+    writer: str  # as module:name within this package
     most_rows: int | None = None
     most_columns: int | None = None
 
 
 FORMATS = {
-    ".csv": Format("CSV", "delimited.write_csv"),
-    ".xlsx": Format("Excel workbook", "workbook.write", 1_048_575, 16_384),
-    ".parquet": Format("Parquet", "parquet.write"),
-    ".tsv": Format("Tab-separated text", "delimited.write_tsv"),
+    ".csv": Format("CSV", "delimited:write_csv"),
+    ".xlsx": Format("Excel workbook", "workbook:write", 1_048_575, 16_384),
+    ".parquet": Format("Parquet", "parquet:write"),
+    ".tsv": Format("Tab-separated text", "delimited:write_tsv"),
 }
 
 
@@ -51,8 +51,8 @@ def check_table_path(path: PathLike, rows: int = 0, columns: int = 0) -> Format:
 
 
 def write_table(table: Table, path: PathLike, progress: Progress = silent) -> None:
-    module, function = check_table_path(path, table.rows, len(table.columns)).writer.split(".")
-    write = getattr(import_module(f"{__name__}.{module}"), function)
+    kind = check_table_path(path, table.rows, len(table.columns))
+    write = resolve_name(f"{__name__}.{kind.writer}")
     with atomic(path) as file:
         write(file, table, progress)
         progress("Saving", 1)  # the last chance to cancel
