@@ -69,9 +69,13 @@ def profiles(clustering: Clustering, progress: Progress) -> Profiles:
         heat = (standing[:, at] / FULLEST).clip(-1, 1)
         summary = dataset.columns[at], float(explained[at]), float(centre[at]), means[:, at], heat
         columns.append(Profile(*summary, *_distributions(values, members)))
-    note = f"The {MOST_COLUMNS} of {width:,} columns that part the clusters most."
     described = portraits(clustering, members, standing, deviations, progress)
-    return Profiles(tuple(columns), described, note * (width > MOST_COLUMNS))
+    return Profiles(tuple(columns), described, columns_note(len(columns), width))
+
+
+def columns_note(shown: int, width: int) -> str:
+    """Empty if all the columns are shown."""
+    return f"The {shown} of {width:,} columns that part the clusters most." * (shown < width)
 
 
 def _written(values: Floats) -> list[str]:

@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from kmeans_gui.analysis.profiles import HIGH, LOW, Profile, Profiles
+from kmeans_gui.analysis.profiles import HIGH, LOW, Profile, Profiles, columns_note
 from kmeans_gui.data.projection import Axis
 from kmeans_gui.document.legend import Legend
 from kmeans_gui.document.ticks import axis_ticks
@@ -65,8 +65,7 @@ def distributions(subject: Subject, box: Box, is_narrated: bool) -> Iterator[Lay
 
 
 def _left_out(subject: Subject, shown: int) -> str:
-    width = len(subject.shown.dataset.columns)
-    return f"The {shown} of {width:,} columns that part the clusters most." * (shown < width)
+    return columns_note(shown, len(subject.shown.dataset.columns))
 
 
 def _paint_distribution(sheet: Sheet, box: Box, legend: Legend, column: Profile) -> None:
