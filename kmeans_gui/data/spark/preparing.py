@@ -125,15 +125,13 @@ class Whole:
         points.flags.writeable = False
         notes += [*code_notes(names, values, spreads), recipe.scaling.reason]
         return SampledDataset(
-            *(
-                table,
-                preparation,
-                names,
-                points,
-                np.flatnonzero(kept),
-                recipe.scaling,
-                tuple(notes),
-            ),
+            table,
+            preparation,
+            names,
+            points,
+            np.flatnonzero(kept),
+            recipe.scaling,
+            tuple(notes),
             all_points=numbers[0].count,
             fills=None if fills is None else tuple(fills.tolist()),
             load=Loader(self.scan, recipe),
