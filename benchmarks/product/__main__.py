@@ -56,7 +56,7 @@ def time_window(folder, args):
         during, stall = max(found["stalls"].items(), key=lambda each: each[1])
         columns[shape] = in_ms(found["times"]) | {
             "Longest stall": f"{1000 * stall:.0f} ({during.lower()})",
-            "Memory while stepping, MB": f"{found['memory'] / 2**20:,.0f}",
+            "Peak memory to open and step, MiB": f"{found['memory'] / 2**20:,.0f}",
         }
     table("Window, ms", columns)
 
@@ -88,6 +88,16 @@ def time_launch(folder, args):
             )
 
 
+def time_stalls(folder, _args):
+    workbook = folder / "300000x10.xlsx"
+    pl.DataFrame(blobs(300_000, 10)).write_excel(workbook)
+    shapes = (20_000, 2, 500), (3000, 2, 1000), (10_000, 5000, 8)
+    print("\n| Hard case | Longest stall, ms |\n|---|---|")
+    for path, k in [*((written(folder, *shape), k) for *shape, k in shapes), (workbook, 8)]:
+        during, stall = max(apart(window.hard_cases, path, k).items(), key=lambda each: each[1])
+        print(f"| {path.name}, k = {k:,} | {1000 * stall:.0f} ({during}) |", flush=True)
+
+
 def time_frames(folder, _args):
     shapes = (1000, 2), (3000, 2), (5000, 2), (100_000, 2), (100_000, 20)
     rates = {shape: apart(window.frame_rates, written(folder, *shape)) for shape in shapes}
@@ -104,6 +114,7 @@ def time_endurance(folder, _args):
 PARTS = {
     "launch": time_launch,
     "window": time_window,
+    "stalls": time_stalls,
     "frames": time_frames,
     "endurance": time_endurance,
     "command": time_command,

@@ -2,7 +2,10 @@
 
 import itertools
 import math
+import re
 import time
+from contextlib import suppress
+from pathlib import Path
 
 import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
@@ -12,23 +15,23 @@ from benchmarks.product.watch import Watch
 from kmeans_gui.document.moment import END, Moment
 
 K = 8
+HEAVY_ACTIONS = """iterate step finish pulls zoom_in data find explore runs:4 back present present
+theme:dark runs:1"""
 MOUSE = QEvent.Type
 
 
 def features(path, with_analyses=True):
-    """Seconds for each feature, the longest stall in each, and the most memory while stepping."""
+    """Seconds for each feature, the longest stall in each, and the peak memory up to stepping."""
     window = kmeans_gui.show(block=False, animate=False, k=K, init="random")
     watch, times = Watch(window), {}
     watch.rest(0.3)
-    canvas, process, peak = window.stage.canvas, psutil.Process(), 0
+    canvas = window.stage.canvas
 
     def once(name, act, until=None):
         times[name] = watch.timed(name, act, until)
 
     def often(name, act, until=None):
-        nonlocal peak
         times[name] = watch.median(name, act, until=until)
-        peak = max(peak, process.memory_info().rss)
 
     once("Open", lambda: window.opener.open_path(path))
     watch.rest(1)  # as long as a hand takes to reach the button
@@ -43,7 +46,7 @@ def features(path, with_analyses=True):
     times["Slowest step"] = max(map(max, pairs))
     often("Pan", lambda: canvas.pan(QPointF(30 * next(ways), 0)))
     often("Zoom", lambda: canvas.zoom(1.2 ** next(ways)))
-    stepping_peak = peak
+    stepping_peak = _peak_memory()
     once("Finish", watch.action("finish"))
     often("Scrub", lambda: window.player.go(Moment.of("assign", 3 + next(ways))))
     watch.timed("Finish", watch.action("finish"))
@@ -76,6 +79,25 @@ def features(path, with_analyses=True):
     once("Another metric", lambda: window.live.set("the distance", metric="manhattan"))
     window.shut()
     return {"times": times, "stalls": watch.stalls, "memory": stepping_peak}
+
+
+def _peak_memory():
+    """Of this process so far, in bytes. Its parent's would count in `ru_maxrss`."""
+    with suppress(FileNotFoundError):
+        return 1024 * int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1])
+    return psutil.Process().memory_info().rss
+
+
+def hard_cases(path, k):
+    """The longest stall in each of the actions that redo the most."""
+    window = kmeans_gui.show(block=False, k=k)
+    watch = Watch(window)
+    watch.rest(0.3)
+    watch.timed("open", lambda: window.opener.open_path(path))
+    for name in HEAVY_ACTIONS.split():
+        watch.timed(name, watch.action(name))
+    window.shut()
+    return watch.stalls
 
 
 def _lasso(watch, canvas, radius):

@@ -6,9 +6,9 @@ import json
 import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kmeans_gui.cli.run_options import saved_work
 from kmeans_gui.cli.table_options import add_table_options, flags_for, preparation, read_options
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import DECIMALS, ENCODINGS, SEPARATORS, USUAL
@@ -34,9 +34,7 @@ def execute(args: Namespace, progress: Progress) -> None:
 
     wanted = preparation(args)
     if is_saved_file(args.file):
-        from kmeans_gui.document.saved.file import read_saved
-
-        plan = read_saved(Path(args.file), progress)
+        plan = saved_work(args, progress)
         table, wanted = plan.source.read(progress), plan.preparation if wanted == USUAL else wanted
     else:
         table = read_table(args.file, read_options(args), progress)

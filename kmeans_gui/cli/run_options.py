@@ -58,6 +58,14 @@ def add_run_options(parser: ArgumentParser) -> None:
     parser.set_defaults(scale=None)  # so that saved work keeps its own unless one is asked for
 
 
+def saved_work(args: Namespace, progress: Progress) -> Plan:
+    from kmeans_gui.document.saved.file import read_saved
+
+    if flags := flags_for(read_options(args)):
+        raise ValueError(f"{args.file} holds its data as it was read. Leave out {flags}.")
+    return read_saved(args.file, progress)
+
+
 def plan_from(args: Namespace, progress: Progress) -> Plan:
     from dataclasses import replace
 
@@ -83,12 +91,8 @@ def plan_from(args: Namespace, progress: Progress) -> Plan:
 
     asked = preparation(args)
     if args.file not in (None, "-") and is_saved_file(args.file):
-        from kmeans_gui.document.saved.file import read_saved
-
-        if flags := flags_for(read_options(args)):
-            raise ValueError(f"{args.file} holds its data as it was read. Leave out {flags}.")
         preparing = {name: value for name, value in vars(asked).items() if value}
-        saved = read_saved(args.file, progress)
+        saved = saved_work(args, progress)
         plan = saved.overridden(given, start, preparing)
         if saved.recipe.edits and not plan.recipe.edits:
             print("Left out the saved edits, which belong to other settings.", file=sys.stderr)

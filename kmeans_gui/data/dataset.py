@@ -107,9 +107,7 @@ def prepare(table: Table, preparation: Preparation = USUAL, progress: Progress =
 
     gappy = [column for column in columns if column.gaps]
     if gappy and preparation.fill:
-        gaps = counted(sum(column.gaps for column in gappy), "gap")
-        where = listed_names([column.name for column in gappy])
-        notes.append(f"Filled {gaps} in {where} with the column's median.")
+        notes.append(filled_note({column.name: column.gaps for column in gappy}))
     if gappy and not preparation.fill:
         kept, note = _complete_rows(table, gappy)
         notes.append(note)
@@ -200,12 +198,21 @@ def code_notes(
     ]
 
 
+def filled_note(gaps: dict[str, int]) -> str:
+    filled = f"{counted(sum(gaps.values()), 'gap')} in {listed_names(list(gaps))}"
+    return f"Filled {filled} with the column's median."
+
+
+def gappiest(gaps: dict[str, int]) -> str:
+    worst = sorted(gaps, key=lambda name: -gaps[name])
+    return listed([f"{quoted(name)} ({gaps[name]:,})" for name in worst[:4]], len(worst))
+
+
 def _complete_rows(table: Table, gappy: Sequence[Column]) -> tuple[Rows, str]:
     incomplete = np.zeros(table.rows, bool)
     for column in gappy:
         incomplete |= np.isnan(_numbers(column))
-    worst = sorted(gappy, key=lambda column: -column.gaps)
-    where = listed([f"{quoted(c.name)} ({c.gaps:,})" for c in worst[:4]], len(worst))
+    where = gappiest({column.name: column.gaps for column in gappy})
     if incomplete.all():
         raise DataError(
             f"Every row of {table.name} has a gap in a chosen column: {where}. "

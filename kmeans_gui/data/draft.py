@@ -1,6 +1,6 @@
 """A table whose cells have been found, but whose columns have not yet been understood."""
 
-from collections.abc import Callable, Container, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from math import isfinite
@@ -102,6 +102,11 @@ class Draft:
             written=written,
             lines=None if self.lines is None else self.lines[chosen],
         )
+
+
+def padded(names: Iterable[str] | None, width: int) -> list[str]:
+    """A name for each column, empty where the file gives none."""
+    return [*(names or ()), *[""] * width][:width]
 
 
 def _written_among(written: WrittenRows, kept: Rows, position: int, rows: Rows) -> list[str]:

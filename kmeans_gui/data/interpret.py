@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 
 from kmeans_gui.data.decimal_mark import OTHER, choose_marks
-from kmeans_gui.data.draft import Draft
+from kmeans_gui.data.draft import Draft, padded
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import DECIMALS, ReadOptions
 from kmeans_gui.data.roles import assign_roles, class_notes
@@ -35,7 +35,7 @@ def interpret(draft: Draft, options: ReadOptions, progress: Progress) -> Table:
     if not draft.rows:
         raise DataError(f"{draft.name} has no rows of data. Choose a file with rows of numbers.")
     width = len(draft.columns)
-    given = [*(draft.names or ()), *[""] * width][:width]
+    given = padded(draft.names, width)
     names = unique_names(given)
     read: list[Floats | Words | SpeltNumbers] = []
     for position, cells in enumerate(draft.columns):

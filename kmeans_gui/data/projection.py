@@ -126,13 +126,12 @@ def embedded(dataset: Dataset, metric: str, progress: Progress) -> Projection:
 
 def two_columns(dataset: Dataset, on_sphere: bool, names: tuple[str, ...]) -> Projection:
     """Any two columns in their own units, each stretched to fill the plot."""
-    columns = {column.name: column.values for column in dataset.table.columns}
+    columns = dataset.table.numbers
     is_linear = not on_sphere and set(names) <= set(dataset.columns)
     xy, axes = np.empty((len(dataset.kept), 2)), []
     centre, basis = np.zeros(len(dataset.columns)), np.zeros((len(dataset.columns), 2))
     for side, (name, length) in enumerate(zip(names, (COLUMNS_ASPECT, 1), strict=True)):
         origin, unit, values = 0.0, 1.0, columns[name]
-        assert values is not None
         if name in dataset.columns:
             index = dataset.columns.index(name)
             origin, unit = dataset.scaling.origin[index], dataset.scaling.unit[index]

@@ -70,8 +70,9 @@ def _file(path: Path, progress: Progress) -> Source:
         is_text = b"\0" not in read(io.DEFAULT_BUFFER_SIZE)
         if is_text and not is_long(size):
             file.seek(0)
+            whole = blank(size)
             with damaged(path.name, "a file"):
-                if file.readinto(whole := blank(size)) == size and not file.read(1):
+                if file.readinto(whole) == size and not file.read(1):
                     return Source(path.name, whole)
         return Source(path.name, held(pieces, size if is_text else 0))
 

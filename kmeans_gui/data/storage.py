@@ -53,7 +53,10 @@ def kept(content: Content, progress: Progress) -> Content:
 
 def blank(size: int) -> mmap.mmap:
     """Memory in large pages, which fills five times as fast as `bytes` does."""
-    room = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    try:
+        room = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
+    except OSError as error:
+        raise MemoryError from error
     with suppress(AttributeError, OSError):  # Only Linux takes this advice.
         room.madvise(mmap.MADV_HUGEPAGE)
     return room

@@ -142,10 +142,15 @@ class Table:
         return listed([self.place(row) for row in rows[:EXAMPLES]], len(rows))
 
     @property
+    def numbers(self) -> dict[str, Floats]:
+        """The values of each column that has them, by its name."""
+        return {each.name: each.values for each in self.columns if each.values is not None}
+
+    @property
     def is_large(self) -> bool:
         """Long enough to be worth a file for each column."""
-        numbers = sum(column.values is not None for column in self.columns)
-        return numbers <= MOST_SHELVED and numbers * self.rows > MOST_NUMBERS_IN_MEMORY
+        width = len(self.numbers)
+        return width <= MOST_SHELVED and width * self.rows > MOST_NUMBERS_IN_MEMORY
 
     def shelved(self, progress: Progress) -> Table:
         """With its numbers on disk if they are very many, since the points hold them again."""

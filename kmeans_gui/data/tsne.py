@@ -1,12 +1,10 @@
 """t-SNE by openTSNE, in a child process: it can be stopped at once, and has a GIL of its own."""
 
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
 from importlib.util import find_spec
-from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Thread
 from typing import Any
@@ -15,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.metrics import METRICS, absolute, square
+from kmeans_gui import children
 from kmeans_gui.data.pca import BLOCK_CELLS, principal_axes
 from kmeans_gui.data.projection import directions
 from kmeans_gui.data.table import Floats, Rows
@@ -83,23 +82,15 @@ def _compact(points: Floats, sample: Rows, on_sphere: bool, progress: Progress) 
 
 def _ask_child(request: tuple[Singles, Rows, str], progress: Progress) -> Floats:
     messages: SimpleQueue[Any] = SimpleQueue()
-    with subprocess.Popen(
-        [sys.executable, "-m", __spec__.name],
-        # Run from where this very package lies, so that no folder of the user's can shadow it.
-        cwd=Path(__file__).parents[2],
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as child:
+    with children.start(__spec__.name) as child:
 
         def converse() -> None:
-            assert child.stdin and child.stdout
-            with suppress(OSError, EOFError, pickle.UnpicklingError):
+            assert child.stdin
+            with suppress(OSError):
                 with child.stdin:
-                    pickle.dump(request, child.stdin, protocol=5)
-                while True:
-                    messages.put(pickle.load(child.stdout))
+                    children.ask(child, request)
+                for answer in children.answers(child):
+                    messages.put(answer)
             messages.put("it stopped early, perhaps for lack of memory")
 
         listener = Thread(target=converse, name="kmeans-tsne", daemon=True)
@@ -174,12 +165,7 @@ def _place_rest(
 
 
 def _serve() -> None:
-    answers, sys.stdout = sys.stdout.buffer, sys.stderr  # a library's print must not garble them
-
-    def tell(message: Any) -> None:
-        pickle.dump(message, answers)
-        answers.flush()
-
+    tell = children.answering()
     rows, sample, metric = pickle.load(sys.stdin.buffer)
     try:
         xy = laid = _embed(rows[sample], metric, tell)

@@ -28,8 +28,8 @@ class Basis:
         if isinstance(dataset, SampledDataset):
             fills = dataset.fills
         elif dataset.preparation.fill:
-            values = {column.name: column.values for column in dataset.table.columns}
-            fills = tuple(float(np.nanmedian(np.asarray(values[name]))) for name in dataset.columns)
+            values = dataset.table.numbers
+            fills = tuple(float(np.nanmedian(values[name])) for name in dataset.columns)
         return cls(dataset.columns, dataset.scaling, fills, dataset.notes)
 
     def points(self, values: Sequence[Floats], progress: Progress) -> tuple[Floats, Rows]:

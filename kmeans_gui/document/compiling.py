@@ -5,16 +5,14 @@ compiles whatever the cache lacks, and this one only loads.
 """
 
 import atexit
-import subprocess
 import sys
 import threading
 from importlib import import_module
-from pathlib import Path
 from typing import Any, NamedTuple
 
-import engine
 from engine.metrics import METRICS, Objective
 from engine.settings import Settings
+from kmeans_gui import children
 from kmeans_gui.progress import Progress
 
 WAITING = "Compiling the fast engine. This happens once"
@@ -44,7 +42,7 @@ class Kernels(NamedTuple):
 
 RASTER = Kernels(module="kmeans_gui.document.raster")
 _loaded: set[Kernels] = set()
-_children: dict[tuple[Kernels, ...], "subprocess.Popen[bytes]"] = {}
+_children: dict[tuple[Kernels, ...], children.Child] = {}
 
 
 def ensure_compiled(wanted: list[Kernels], progress: Progress) -> None:
@@ -96,17 +94,10 @@ class _NotCached(Exception):
     pass
 
 
-def _child(*kernels: Kernels) -> "subprocess.Popen[bytes]":
+def _child(*kernels: Kernels) -> children.Child:
     if kernels not in _children:
-        # Run from where this very package lies, so that no folder of the user's can shadow it.
-        _children[kernels] = child = subprocess.Popen(
-            [sys.executable, "-m", __spec__.name, *(",".join(map(str, each)) for each in kernels)],
-            cwd=Path(engine.__file__).parents[1],
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-        )
+        arguments = (",".join(map(str, each)) for each in kernels)
+        _children[kernels] = child = children.start(__spec__.name, *arguments, talks=False)
         atexit.register(child.kill)
     return _children[kernels]
 

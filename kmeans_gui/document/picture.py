@@ -27,7 +27,7 @@ def repainted(
     def shrunk(values: np.ndarray) -> np.ndarray:
         return values.reshape(height, width)[::stride, ::stride]
 
-    channels = {each.name: each.values for each in dataset.table.columns if each.values is not None}
+    channels = dataset.table.numbers
     if labels is None:
         return np.dstack([shrunk(values).astype(np.uint8) for values in channels.values()]), ()
     owners, paints = shrunk(labels), []

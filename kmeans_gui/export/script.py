@@ -80,7 +80,7 @@ def _reading(source: Source, dataset: Dataset) -> tuple[str, str]:
         )
     if dataset.table.rows * len(dataset.columns) > MOST_NUMBERS:
         raise ValueError(TOO_MUCH)
-    values = {each.name: each.values for each in dataset.table.columns if each.values is not None}
+    values = dataset.table.numbers
     rows = zip(*(values[name].tolist() for name in dataset.columns), strict=True)
     numbers = _rows([list(row) for row in rows]).replace("nan", "None")
     return (

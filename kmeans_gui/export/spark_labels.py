@@ -15,6 +15,7 @@ from engine.backends import fast
 from engine.backends.spark.faults import Refusal
 from engine.magnets import Magnets
 from engine.metrics import Objective
+from kmeans_gui.data.draft import padded
 from kmeans_gui.data.spark.preparing import Loader, Recipe
 from kmeans_gui.data.spark.readers import ParquetReader, parsed
 from kmeans_gui.data.spark.sample import SampledDataset
@@ -121,6 +122,6 @@ class _Writer:
         clusters = np.zeros(len(kept), np.int64)
         if len(points):
             clusters[kept] = fast.label(points, self.objective, self.magnets) + 1
-        names = unique_names([*[*(given or ()), *[""] * len(columns)][: len(columns)], CLUSTER])
+        names = unique_names([*padded(given, len(columns)), CLUSTER])
         every = [*columns, pl.Series(clusters).replace(0, None)]
         return pl.DataFrame([each.alias(name) for name, each in zip(names, every, strict=True)])

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import (
     QFrame,
     QLabel,
     QLayout,
+    QProgressBar,
     QPushButton,
     QRadioButton,
     QScrollArea,
@@ -97,6 +98,17 @@ class Swatch(QWidget):
         with QPainter(self) as painter:
             painter.setPen(self._pen)
             painter.drawLine(0, self.height() // 2, self.width(), self.height() // 2)
+
+
+class Gauge(QProgressBar):
+    def __init__(self, name: str = "Progress") -> None:
+        super().__init__(textVisible=False, maximum=0)
+        self.setAccessibleName(name)
+
+    def show_fraction(self, fraction: float | None) -> None:
+        """None shows work of unknown length."""
+        self.setMaximum(0 if fraction is None else 1000)
+        self.setValue(round(1000 * (fraction or 0)))
 
 
 def slider(name: str, most: int) -> QSlider:

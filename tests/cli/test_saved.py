@@ -71,3 +71,4 @@ def test_inspect_shows_saved_work_as_it_was_prepared(tmp_path):
     facts = json.loads(command("inspect", path, "--json")[1])
     assert (facts["rows"], facts["scale"]) == (344, "range")
     assert [each["name"] for each in facts["columns"] if each["used"]] == ["body mass (g)"]
+    assert "Leave out --header 2" in refusal("inspect", path, "--header", 2)

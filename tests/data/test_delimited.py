@@ -286,6 +286,11 @@ def test_text_is_decoded_whole_across_pieces(read, monkeypatch, encoding):
     assert cells(table, "name")[-1] == "Température à Gabès"
 
 
+def test_a_lone_carriage_return_does_not_double_the_other_line_ends(read):
+    table = read(b"x\r\r\n1\r\r\n2\r3\r\r\n4\r\r\n")
+    assert (points(table), table.rows) == ([[1], [2], [3], [4]], 4)
+
+
 def test_stray_decimal_comma_is_read_and_reported(read):
     table = read('x,y\n1.5,1\n2.5,2\n"3,5",4\n')
     assert points(table)[2] == [3.5, 4]

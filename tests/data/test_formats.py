@@ -159,7 +159,9 @@ def test_workbook_keeps_every_digit_and_its_text_and_dates(read):
     )
 
 
-def test_large_workbook_is_read_without_its_parser_in_this_process(read, monkeypatch):
+def test_large_workbook_is_read_without_its_parser_in_this_process(read, monkeypatch, tmp_path):
+    (tmp_path / "sitecustomize.py").write_text("print('Loaded the settings', end='')")
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
     monkeypatch.setattr("kmeans_gui.data.formats.workbook_check.FEW_CELLS", 3)
     monkeypatch.delattr("fastexcel.read_excel")
     table = read(xlsx(hidden=["Work"], Work=[[1, 2]] * 99, Data=[["x"], [1e-12], [2.5]]))

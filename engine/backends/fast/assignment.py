@@ -71,8 +71,8 @@ class Assignment(ABC):
 
     def labels(self) -> Array:
         if self._known_labels is None:
-            self._known_labels = np.empty(self._table.count, np.int32)
-            self.write_labels(self._known_labels)
+            self.write_labels(labels := np.empty(self._table.count, np.int32))
+            self._known_labels = labels
         return self._known_labels
 
     def clusters(self) -> list[Array]:

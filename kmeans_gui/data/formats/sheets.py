@@ -4,21 +4,18 @@ The parser holds the GIL while it hands cells over, cannot be cancelled, and abo
 some damaged files. So for all but a small, sound workbook it runs in a child process.
 """
 
-import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from functools import partial
-from pathlib import Path
 from typing import Any
 
 import fastexcel
 import polars as pl
 
-import engine
+from kmeans_gui import children
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.limits import free_memory
 from kmeans_gui.data.source import Source
@@ -51,23 +48,27 @@ def opened(source: Source, is_apart: bool, progress: Progress) -> Iterator[Book]
 @contextmanager
 def _apart(source: Source) -> Iterator[Callable[[str, bytes], Book]]:
     """`_parsed`, in a child process."""
-    with subprocess.Popen(
-        [sys.executable, "-m", __name__],
-        cwd=Path(engine.__file__).parents[1],  # so that no file of the user's is imported
-        env=os.environ | {"POLARS_MAX_THREADS": "1"},
-        stdin=subprocess.PIPE,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),
-    ) as child:
+    with children.start(__name__, POLARS_MAX_THREADS="1") as child:
+        answers = children.answers(child)
+
+        def ask(*question: object) -> list[Any]:
+            with suppress(OSError, StopIteration):
+                children.ask(child, question)
+                if isinstance(count := next(answers), DataError):
+                    raise count
+                return [next(answers) for _ in range(count)]
+            raise DataError(
+                f"{source.name} looks like {KIND}, but its reader stopped, perhaps for lack of "
+                "memory. It may be damaged, or have stray cells far from its table: save it again."
+            )
 
         def cells(sheet: str, kind: fastexcel.DType) -> tuple[pl.DataFrame, bool]:
-            *columns, is_visible = _ask(child, source.name, (sheet, kind))
+            *columns, is_visible = ask(sheet, kind)
             return pl.DataFrame(columns), is_visible
 
         def parse(name: str, content: bytes) -> Book:
             room = min(free_memory(), LEAST_ROOM + MOST_GROWTH * len(content))
-            return Book(tuple(_ask(child, name, (name, content, room))), cells)
+            return Book(tuple(ask(name, content, room)), cells)
 
         try:
             yield parse
@@ -90,31 +91,15 @@ def _parsed(name: str, content: bytes) -> Book:
     return Book(tuple(reader.sheet_names), cells)
 
 
-def _ask(child: "subprocess.Popen[bytes]", name: str, question: object) -> list[Any]:
-    assert child.stdin and child.stdout
-    try:
-        pickle.dump(question, child.stdin)
-        child.stdin.flush()
-        count = pickle.load(child.stdout)
-        parts = [] if isinstance(count, DataError) else [*map(pickle.load, [child.stdout] * count)]
-    except (OSError, EOFError, pickle.UnpicklingError):
-        raise DataError(
-            f"{name} looks like {KIND}, but reading it takes too much memory. "
-            "It may be damaged, or have stray cells far from its table: save it again."
-        ) from None
-    if isinstance(count, DataError):
-        raise count
-    return parts
-
-
 def _serve() -> None:
     """Each answer is a count and that many parts, so that no part takes long to unpack."""
     import psutil
 
+    tell = children.answering()
+
     def send(*parts: object) -> None:
-        for part in parts:
-            pickle.dump(part, sys.stdout.buffer)
-        sys.stdout.buffer.flush()
+        for part in len(parts), *parts:
+            tell(part)
 
     name, content, room = pickle.load(sys.stdin.buffer)
     if hasattr(psutil, "RLIMIT_AS"):
@@ -125,12 +110,12 @@ def _serve() -> None:
         process.rlimit(psutil.RLIMIT_AS, (cap if hard < 0 else min(cap, hard), hard))
     try:
         book = _parsed(name, content)
-        send(len(book.sheets), *book.sheets)
+        send(*book.sheets)
         while True:
             columns, is_visible = book.cells(*pickle.load(sys.stdin.buffer))
-            send(columns.width + 1, *columns, is_visible)
+            send(*columns, is_visible)
     except DataError as error:
-        send(error)
+        tell(error)
 
 
 if __name__ == "__main__":

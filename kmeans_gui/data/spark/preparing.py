@@ -17,7 +17,13 @@ from engine.backends.spark.medians import Counts, Trial, medians, sifted
 from engine.backends.spark.points import CachedPoints
 from engine.backends.spark.sources import Batches, FrameSource
 from engine.metrics import Metric, Objective
-from kmeans_gui.data.dataset import choose_columns, code_notes, left_out_notes
+from kmeans_gui.data.dataset import (
+    choose_columns,
+    code_notes,
+    filled_note,
+    gappiest,
+    left_out_notes,
+)
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import Preparation
 from kmeans_gui.data.scaling import Scaling, Spread, choose_scaling
@@ -26,7 +32,7 @@ from kmeans_gui.data.spark.sample import SampledDataset, SampledTable
 from kmeans_gui.data.spark.scan import Part, Scan, Walk
 from kmeans_gui.data.spark.survey import Columns, Examples, Facts, Numbers
 from kmeans_gui.data.table import Bools, Floats
-from kmeans_gui.data.wording import counted, listed, listed_names, quoted
+from kmeans_gui.data.wording import listed, quoted
 from kmeans_gui.progress import Progress
 
 
@@ -108,8 +114,7 @@ class Whole:
                 for each, fill in zip(numbers, fills.tolist(), strict=True)
             ]
             if gaps:
-                filled = f"{counted(sum(gaps.values()), 'gap')} in {listed_names(list(gaps))}"
-                notes.append(f"Filled {filled} with the column's median.")
+                notes.append(filled_note(gaps))
         elif gaps:
             numbers, note = self._complete_rows(columns, gaps, progress)
             notes.append(note)
@@ -168,8 +173,7 @@ class Whole:
         found = self.scan.each(partial(_complete, columns), "Leaving out gaps", progress)
         numbers = [sum(own, Numbers()) for own in zip(*(each[0] for each in found), strict=True)]
         lost = sum((each[1] for each in found), Examples())
-        worst = sorted(gaps, key=lambda name: -gaps[name])
-        where = listed([f"{quoted(name)} ({gaps[name]:,})" for name in worst[:4]], len(worst))
+        where = gappiest(gaps)
         rows = listed([f"row {row + 1:,}" for row, _ in lost.first], lost.count)
         return (
             numbers,

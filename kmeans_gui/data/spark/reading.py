@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import polars as pl
 
-from kmeans_gui.data.draft import Draft
+from kmeans_gui.data.draft import Draft, padded
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.interpret import interpret
 from kmeans_gui.data.options import ReadOptions
@@ -39,7 +39,7 @@ def read_on_spark(path: Path, options: ReadOptions, progress: Progress) -> Sampl
     drawn, draft = _sample(scan, progress)
     sample = interpret(draft, options, progress)
 
-    given = [*(draft.names or ()), *[""] * len(draft.columns)][: len(draft.columns)]
+    given = padded(draft.names, len(draft.columns))
     position = {name: at for at, name in enumerate(unique_names(given))}
     numeric = [column for column in sample.columns if column.values is not None]
     positions = tuple(position[column.name] for column in numeric)

@@ -85,7 +85,7 @@ def _with_newlines(piece: bytes) -> bytes:
     # Python's csv module can write CR CR LF on Windows.
     if ((following == NEWLINE) | (following == RETURN)).all():
         return piece.replace(b"\r", b"")
-    return piece.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
+    return piece.replace(b"\r\r\n", b"\n").replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def _transcoded(source: Source, encoding: str, errors: str, progress: Progress) -> Iterator[bytes]:

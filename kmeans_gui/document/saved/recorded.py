@@ -55,7 +55,7 @@ class Record:
 
     def dataset(self, table: Table, preparation: Preparation, progress: Progress) -> Dataset:
         basis = self.basis
-        values = {each.name: each.values for each in table.columns if each.values is not None}
+        values = table.numbers
         points, kept = basis.points([values[name] for name in basis.columns], progress)
         return RecordedDataset(
             table, preparation, basis.columns, points, kept, basis.scaling, basis.notes, self

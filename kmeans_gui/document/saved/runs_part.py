@@ -63,7 +63,7 @@ def pack_record(record: Record, number: int, packer: Packer, progress: Progress)
 
 def unpack_record(given: Json, number: int, table: Table, unpacker: Unpacker) -> Record:
     basis = _basis(given)
-    values = {column.name: column.values for column in table.columns}
+    values = table.numbers
     is_kept = np.ones(table.rows, bool)
     for place, name in enumerate(basis.columns):
         column = values.get(name)

@@ -5,14 +5,14 @@ from typing import Any
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QHideEvent, QShowEvent
-from PySide6.QtWidgets import QProgressBar, QWidget
+from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.posting import post
 from kmeans_gui.ui.preferences import Preferences
-from kmeans_gui.ui.widgets import Line, button, holding, named, row
+from kmeans_gui.ui.widgets import Gauge, Line, button, holding, row
 
 
 class AnalysisPanel(QWidget):
@@ -30,7 +30,7 @@ class AnalysisPanel(QWidget):
         self._is_stopped = False
         self._lane = Lane(self)
         self._doing = Line("muted")
-        self._bar = named(QProgressBar(textVisible=False), "Progress")
+        self._bar = Gauge()
         self._bar.setFixedWidth(64)
         working = row(self._doing, self._bar, button("Cancel", self.cancel, "link"), gap=8)
         working.setStretch(0, 1)
@@ -99,8 +99,7 @@ class AnalysisPanel(QWidget):
 
     def _show_progress(self, doing: str, fraction: float | None) -> None:
         self._doing.setText(f"{doing}…")
-        self._bar.setRange(0, 0 if fraction is None else 100)
-        self._bar.setValue(round(100 * (fraction or 0)))
+        self._bar.show_fraction(fraction)
 
     def _fail(self, fault: BaseException) -> None:
         is_expected = isinstance(fault, ValueError)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from kmeans_gui.export.figures.catalogue import PLOTS
 from kmeans_gui.export.figures.formats import FORMATS
@@ -17,11 +17,11 @@ from kmeans_gui.ui.export.form import ExportForm, Order
 from kmeans_gui.ui.export.preview import Preview
 from kmeans_gui.ui.jobs import Lane
 from kmeans_gui.ui.preferences import Preferences
-from kmeans_gui.ui.widgets import button, column, label, named, restyle, row
+from kmeans_gui.ui.widgets import Gauge, button, column, label, named, restyle, row
 from kmeans_gui.ui.work.asking import ask_where, stem_for
 from kmeans_gui.writing import check_output
 
-USUAL_SIZE, FORM_WIDTH, PROGRESS_STEPS = (1080, 560), 252, 1000
+USUAL_SIZE, FORM_WIDTH = (1080, 560), 252
 
 
 class ExportDialog(QDialog):
@@ -43,7 +43,7 @@ class ExportDialog(QDialog):
         self.form, self.preview = ExportForm(subject, order), Preview(subject, preferences)
         self._lane = Lane(self)
         self._status = named(label(wraps=True), "", "muted")
-        self._bar = named(QProgressBar(textVisible=False), "Progress of the export")
+        self._bar = Gauge("Progress of the export")
         self._copy = button("Copy", self.copy_wanted.emit, name="Copy as a picture")
         self._cancel = button("Cancel", self.reject)
         self._export = button("Export…", self._ask_where, "primary")
@@ -124,8 +124,7 @@ class ExportDialog(QDialog):
     def _show_progress(self, doing: str, fraction: float | None) -> None:
         if self._lane.is_busy:
             self.say(f"{doing}…")
-            self._bar.setMaximum(0 if fraction is None else PROGRESS_STEPS)
-            self._bar.setValue(round((fraction or 0) * PROGRESS_STEPS))
+            self._bar.show_fraction(fraction)
 
     def _ask_where(self) -> None:
         order = self.form.order

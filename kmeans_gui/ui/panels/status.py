@@ -1,11 +1,11 @@
 """The bottom line: what the hand can do, or what is being computed."""
 
 from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QProgressBar, QStatusBar
+from PySide6.QtWidgets import QStatusBar
 
 from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
-from kmeans_gui.ui.widgets import Line, button, named
+from kmeans_gui.ui.widgets import Gauge, Line, button
 
 NOTICE_MS = 4000
 
@@ -16,7 +16,7 @@ class StatusLine(QStatusBar):
         self._live, self._hand = live, hand
         self._text = Line("muted")
         self._text.setContentsMargins(12, 4, 8, 4)
-        self._bar = named(QProgressBar(textVisible=False), "Progress")
+        self._bar = Gauge()
         self._bar.setFixedWidth(160)
         self._cancel = button("Cancel", live.cancel, "link")
         self.addWidget(self._text, 1)
@@ -52,7 +52,6 @@ class StatusLine(QStatusBar):
 
     def _work(self, doing: str, fraction: float | None) -> None:
         self._text.setText(f"{doing}…")
-        self._bar.setRange(0, 0 if fraction is None else 100)
-        self._bar.setValue(round(100 * (fraction or 0)))
+        self._bar.show_fraction(fraction)
         self._bar.show()
         self._cancel.show()

@@ -6,16 +6,15 @@ from functools import partial
 from typing import TypeVar
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.dialogs.messages import report, tell
 from kmeans_gui.ui.jobs import Lane
-from kmeans_gui.ui.widgets import Line, button, column, named, row
+from kmeans_gui.ui.widgets import Gauge, Line, button, column, row
 
 T = TypeVar("T")
 PATIENCE_MS = 300
-PROGRESS_STEPS = 1000
 
 
 class Errands(QObject):
@@ -122,7 +121,7 @@ class _Waiting(QDialog):
         self.finished.connect(self.deleteLater)
         heading, self._doing = Line("heading"), Line("muted")
         heading.setText(title)
-        self._bar = named(QProgressBar(textVisible=False, maximum=0), f"Progress: {title}")
+        self._bar = Gauge(f"Progress: {title}")
         cancel = button("Cancel", self.reject)
         # It appears unasked, so a Space or Enter meant for the window must not cancel.
         cancel.setAutoDefault(False)
@@ -133,5 +132,4 @@ class _Waiting(QDialog):
 
     def show_progress(self, doing: str, fraction: float | None) -> None:
         self._doing.setText(f"{doing}…")
-        self._bar.setMaximum(0 if fraction is None else PROGRESS_STEPS)
-        self._bar.setValue(round((fraction or 0) * PROGRESS_STEPS))
+        self._bar.show_fraction(fraction)
