@@ -79,7 +79,7 @@ def portraits(
         progress("Finding typical rows", None)
         if not len(rows):
             return Portrait(0, 0.0, "No point is nearest to this magnet.", (), ())
-        ranked = rows[np.argsort(lengths[rows], kind="stable")]
+        ranked = rows[_ends_in_order(lengths[rows])]
         count = min(EXAMPLES, (len(rows) + 1) // 2)
         typical = tuple(example(point, False) for point in ranked[:count].tolist())
         odd = tuple(example(point, True) for point in ranked[count:][::-1][:EXAMPLES].tolist())
@@ -88,6 +88,15 @@ def portraits(
         return Portrait(len(rows), len(rows) / len(lengths), words, typical, odd)
 
     return tuple(map(portrait, members, standing))
+
+
+def _ends_in_order(lengths: Floats) -> Rows:
+    """As a stable argsort, but without the middle, which is never shown."""
+    if len(lengths) <= 2 * EXAMPLES:
+        return np.argsort(lengths, kind="stable")
+    low, high = np.partition(lengths, (EXAMPLES - 1, -EXAMPLES))[[EXAMPLES - 1, -EXAMPLES]]
+    ends = np.flatnonzero((lengths <= low) | (lengths >= high))
+    return ends[np.argsort(lengths[ends], kind="stable")]
 
 
 def _sentence(columns: list[str], standing: Floats) -> str:

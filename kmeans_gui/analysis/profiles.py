@@ -10,12 +10,14 @@ from kmeans_gui.analysis.runner import reporting
 from kmeans_gui.data.means import cluster_means
 from kmeans_gui.data.pca import BLOCK_CELLS
 from kmeans_gui.data.table import Floats, Rows
+from kmeans_gui.data.threads import in_order
 from kmeans_gui.document.numbers import aligned
 from kmeans_gui.progress import Progress
 
 DOING = "Describing the clusters"
 MOST_COLUMNS = 200
 BINS = 32
+GLANCE = 256
 TAIL = 0.01  # of each cluster, which may lie off a distribution's axis
 FULLEST = 2.0  # the deviations from the overall mean at which a cell's colour is strongest
 LOW, HIGH = "#2F6FE4", "#E8590C"
@@ -62,15 +64,16 @@ def profiles(clustering: Clustering, progress: Progress) -> Profiles:
     members = np.split(np.argsort(clustering.labels, kind="stable"), np.cumsum(sizes)[:-1])
     means, centre = dataset.to_file_units(means), dataset.to_file_units(centre)
 
-    columns = []
-    for at in np.argsort(-explained.round(12), kind="stable")[:MOST_COLUMNS].tolist():
-        progress(DOING, None)
+    def profile(at: int) -> Profile:
         values = points[:, at] * dataset.scaling.unit[at] + dataset.scaling.origin[at]
         heat = (standing[:, at] / FULLEST).clip(-1, 1)
         summary = dataset.columns[at], float(explained[at]), float(centre[at]), means[:, at], heat
-        columns.append(Profile(*summary, *_distributions(values, members)))
+        return Profile(*summary, *_distributions(values, members))
+
+    shown = np.argsort(-explained.round(12), kind="stable")[:MOST_COLUMNS].tolist()
+    columns = tuple(in_order(profile, shown, DOING, progress))
     described = portraits(clustering, members, standing, deviations, progress)
-    return Profiles(tuple(columns), described, columns_note(len(columns), width))
+    return Profiles(columns, described, columns_note(len(columns), width))
 
 
 def columns_note(shown: int, width: int) -> str:
@@ -107,11 +110,15 @@ def _distributions(values: Floats, members: list[Rows]) -> tuple[Floats, Floats,
     return quantiles[:, 1:4], edges, counts / counts.max(axis=1, keepdims=True).clip(1)
 
 
+def _are_whole(values: Floats) -> bool:
+    return bool(np.abs(values - values.round()).max() < 1e-6)
+
+
 def _edges(low: float, high: float, values: Floats) -> Floats:
     """Whole numbers get bars of a whole width, or some would hold more values than others."""
     if low == high:
         return low + np.linspace(-1, 1, BINS) * (abs(low) or 1)
-    if high - low > 0.5 and np.abs(values - values.round()).max() < 1e-6 and high < 1e12:
+    if high - low > 0.5 and high < 1e12 and _are_whole(values[:GLANCE]) and _are_whole(values):
         width = np.ceil(round(high - low + 1) / BINS)
         return np.arange(round(low) - 0.5, round(high) + width, width, dtype=np.float64)
     return np.linspace(low, high, BINS + 1)

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.metrics import Metric
+from engine.metrics import Metric, root
 from kmeans_gui.data.projection import directions
 from kmeans_gui.data.table import Floats
 
@@ -14,9 +14,8 @@ BLOCK_CELLS = 1 << 16
 
 def distances(metric: Metric, first: ArrayLike, second: ArrayLike) -> list[float]:
     """Row by row; either side may be a single row."""
-    differences: Any = np.atleast_2d(np.subtract(first, second))
-    separations = np.sum(metric.term(differences), axis=1)
-    return list(map(metric.distance, separations.tolist()))
+    lengths: list[float] = _lengths(metric, np.atleast_2d(np.subtract(first, second))).tolist()
+    return lengths
 
 
 def distances_to_own(metric: Metric, points: Floats, magnets: Floats, labels: np.ndarray) -> Floats:
@@ -24,5 +23,11 @@ def distances_to_own(metric: Metric, points: Floats, magnets: Floats, labels: np
     for start in range(0, len(points), height):
         span = slice(start, start + height)
         block = directions(points[span]) if metric.on_sphere else points[span]
-        result[span] = distances(metric, block, magnets[labels[span]])
+        result[span] = _lengths(metric, block - magnets.take(labels[span], axis=0))
     return result
+
+
+def _lengths(metric: Metric, differences: Any) -> Floats:
+    """A metric's functions are plain arithmetic, which NumPy can do, except for the root."""
+    distance: Any = np.sqrt if metric.distance is root else metric.distance
+    return np.asarray(distance(np.sum(metric.term(differences), axis=1)))
