@@ -8,6 +8,7 @@ from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
 from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
+    QApplication,
     QBoxLayout,
     QComboBox,
     QDialog,
@@ -45,6 +46,7 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
         widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
+        QApplication.sendEvent(widget, QEvent(QEvent.Type.StyleChange))  # for a border's room
 
 
 def tip(text: str) -> str:
@@ -107,8 +109,8 @@ class Gauge(QProgressBar):
 
     def show_fraction(self, fraction: float | None) -> None:
         """None shows work of unknown length."""
-        self.setMaximum(0 if fraction is None else 1000)
-        self.setValue(round(1000 * (fraction or 0)))
+        self.setMaximum(0 if fraction is None else 100)
+        self.setValue(round(100 * (fraction or 0)))
 
 
 def slider(name: str, most: int) -> QSlider:
@@ -259,7 +261,7 @@ def table(name: str, row_height: int = 30) -> QTableView:
     view.verticalHeader().hide()
     view.verticalHeader().setDefaultSectionSize(row_height)
     view.horizontalHeader().setHighlightSections(False)
-    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideRight)
+    view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
     view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     view.setFocusPolicy(Qt.FocusPolicy.TabFocus)

@@ -11,7 +11,6 @@ from PySide6.QtWidgets import QAbstractButton, QComboBox, QFrame, QLabel, QMainW
 
 from engine.step import Step
 from kmeans_gui.data.table import Floats
-from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.ui.canvas.keyboard import Keyboard
 from kmeans_gui.ui.commands import Commands
@@ -252,7 +251,7 @@ class MainWindow(QMainWindow):
             *(self.hand.changed, self.guide.changed, self.preferences.changed),
         ):
             signal.connect(self.commands.update)
-        live.framed.connect(self._show_title)
+        self.saver.changed.connect(self._show_title)
         self.side.page_changed.connect(self._fit_side)
         self._splitter.splitterMoved.connect(self._remember_side)
         self.hand.took_hold.connect(self.player.pause)
@@ -279,9 +278,13 @@ class MainWindow(QMainWindow):
         if page := self.guide.page:
             self.side.show_tab(page.tab)
 
-    def _show_title(self, frame: Frame) -> None:
+    def _show_title(self) -> None:
+        if (frame := self.live.settled_frame) is None:
+            return
+        name, path = frame.plan.source.title, self.saver.path
+        name = f"{path.name} ({name})" if path else name
         # Qt takes [*] in a title for its mark of unsaved changes, unless it is doubled.
-        self.setWindowTitle(f"{frame.plan.source.title.replace('[*]', '[*][*]')} – {TITLE}")
+        self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – {TITLE}")
 
     def _restyle(self) -> None:
         if self.preferences.theme != self._theme:

@@ -182,3 +182,12 @@ def test_a_start_beside_the_points_is_in_view_but_a_distant_one_does_not_shrink_
     user.do("step")
     _, bottom, _, top = user.canvas.view.bounds
     assert -12 < bottom < -8 and 10 < top < 14
+
+
+def test_plots_side_by_side_have_the_same_axes_whatever_came_before(drive):
+    user = drive(oracle.blobs(300, 2, groups=3) * 12)
+    user.window.resize(1400, 880)
+    user.do("iterate", "zoom_in", "reset_view", "present", "present", "runs:2")
+    first, second = (pane.canvas.view for pane in user.window.stage.panes)
+    assert first.area.left() == second.area.left()
+    assert first.scale == pytest.approx(second.scale, rel=0.004)  # a pixel may be left over

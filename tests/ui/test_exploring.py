@@ -153,6 +153,17 @@ def test_searching_selects_by_name_and_the_rows_can_be_copied(user, qtbot):
     assert [float(cell) for cell in row[1:5]] == POINTS[0].tolist()
 
 
+def test_a_search_ends_with_its_selection_but_a_miss_stays_to_be_corrected(user, qtbot):
+    user.do("find")
+    for typed, count in ("place 59", 1), ("x", 0), ("", 1):
+        QTest.keyClicks(user.control("Search"), typed) if typed else user.key(Qt.Key.Key_Backspace)
+        qtbot.waitUntil(lambda count=count: bool(user.frame.plan.selection) == count)
+        user.settle()
+        assert user.says("No match") == (not count)
+    user.do("explore", "escape", "find")
+    assert (user.control("Search").text(), user.says("No match")) == ("", False)
+
+
 def test_a_clicked_cluster_can_be_clustered_alone_and_the_whole_comes_back(user):
     members = POINTS[user.scene.labels == 1]
     user.click_cell("Clusters", 1)

@@ -226,3 +226,20 @@ def test_the_keys_alone_can_paint_and_place(drive):
     user.click("Place by hand")
     user.do("add_magnet", "add_magnet", "add_magnet")
     assert len(np.unique(user.current.centroids, axis=0)) == 3
+
+
+def test_a_stroke_says_that_it_cost_the_edits_and_pins(drive):
+    user = drive()
+    user.do("finish")
+    user.double_click((0, 0))
+    user.do("pin", "paint")
+    user.drag((0, -3), (0.2, -3))
+    assert user.says("The edits by hand and pinned runs belonged to the last points.")
+
+
+def test_every_click_of_the_brush_leaves_a_dab(drive):
+    user = drive()
+    user.do("paint")
+    for count, x in enumerate(np.linspace(-4, 4, 30), 1):
+        user.drag((x, -3))
+        assert len(user.frame.dataset.points) == 600 + 4 * count

@@ -102,6 +102,7 @@ def test_saved_work_reopens_at_its_step_and_zoom_with_its_source_gone(edited, dr
     assert edited.window.close()
 
     user = drive(path)
+    assert user.window.windowTitle().startswith(f"work.kmeans ({data.name})")
     assert (user.current.kind, user.current.iteration) == ("move", step.iteration)
     assert np.array_equal(user.current.centroids, step.centroids)
     wait(user, lambda: user.canvas.zoomed_to)

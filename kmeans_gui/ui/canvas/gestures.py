@@ -72,7 +72,7 @@ class Gestures(QObject):
             return
         if not hand.holds("move"):
             self._mode, self._follow = "drag", partial(self._brush, hand.begin_stroke())
-            self._last_at = at + QPointF(DAB_SPACING, 0)
+            self._last_at = at + QPointF(1.5 * DAB_SPACING, 0)  # one dab, however it rounds
             self._follow(at)
             return
         magnet = canvas.selected = canvas.magnet_at(at)

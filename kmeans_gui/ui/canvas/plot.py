@@ -144,7 +144,7 @@ class Canvas(QuietPlot):
         self.view_changed.emit(View.fitting(self.view.area, bounds, margin=0))
 
     def look(self, view: View | None) -> None:
-        self._chosen_view, self._extent = view, None
+        self._chosen_view, self._extent, self.hover = view, None, None
         self._fit()
 
     def zoom(self, factor: float, about: QPointF | None = None) -> None:
@@ -252,6 +252,7 @@ class Canvas(QuietPlot):
         if self._target is None or area.isEmpty():
             return
         is_resized = area != self.view.area
+        is_by_axis = is_resized and area.bottomRight() == self.view.area.bottomRight()
         if is_resized and len(self._target.magnets) > MOST_WHILE_RESIZING:
             self._settling.start()
         data = self._target.projection.bounds
@@ -267,8 +268,8 @@ class Canvas(QuietPlot):
             self.view = view
             left, bottom, right, top = view.bounds
             self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
-        # The axis resizes the plot, so if it shrank on a resize, that could go on for ever.
-        spare = np.inf if is_resized or not has_moved else SPARE_AXIS if self._chosen_view else 0
+        # If the axis shrank on a resize that it had caused, that could go on for ever.
+        spare = np.inf if is_by_axis or not has_moved else SPARE_AXIS if self._chosen_view else 0
         texts = self.up.texts_between(view.bounds[1], view.bounds[3], area.height())
         self.up.make_room_for(texts, spare)
         if self._settling.isActive():

@@ -23,6 +23,7 @@ from kmeans_gui.ui.widgets import action_button, button, column, label, row, tab
 WIDEST_COLUMN = 150
 FITTED_COLUMNS = 60
 SHARING = 4
+AS_ZEROS = str.maketrans("123456789", "0" * 9)  # the widest digit
 
 
 class ClusterGrid(Grid):
@@ -151,11 +152,10 @@ class ClustersPanel(QWidget):
         measure = view.fontMetrics().horizontalAdvance
         for index, width in enumerate(self._widths):
             texts = (grid.text(each, index + 1) for each in range(grid.rowCount()))
-            self._widths[index] = max(
-                width, measure("0" * len(max(texts, key=len, default=""))) + 12
-            )
+            longest = max(texts, key=len, default="").translate(AS_ZEROS)
+            self._widths[index] = max(width, measure(longest) + 12)
             view.setColumnWidth(index + 1, self._widths[index])
         scroll_bar = 12 * (grid.rowCount() * 30 > self.height() - 66)
         names = (measure(key.name) + 52 for key in grid.legend if key.name)
-        least = min(max([64, *names]), WIDEST_COLUMN)
+        least = min(max([36 + 8 * len(str(grid.rowCount())), *names]), WIDEST_COLUMN)
         view.setColumnWidth(0, max(self.width() - 18 - scroll_bar - sum(self._widths), least))

@@ -72,7 +72,8 @@ class RowsPanel(QWidget):
     ) -> None:
         super().__init__()
         self.lane = Lane(self)
-        self._live = live
+        self._live, self._picker = live, picker
+        self._searched_from: Selection | None = None
         self._narrowed_to: Selection | None = None
         self._seen: Selection | None = None
         self._sorted: tuple[object, Rows] = None, np.empty(0, np.intp)
@@ -83,7 +84,8 @@ class RowsPanel(QWidget):
             QLineEdit(placeholderText="Search names", clearButtonEnabled=True), "Search"
         )
         pause = QTimer(self, singleShot=True, interval=SEARCH_AFTER_MS)
-        pause.timeout.connect(lambda: picker.search(self.search.text()))
+        pause.timeout.connect(self._search)
+        self.search.returnPressed.connect(pause.start)
         self.search.textEdited.connect(lambda _text: pause.start())
         self._grid, self._view = RowGrid(preferences), table("Rows", row_height=26)
         self._view.setModel(self._grid)
@@ -116,6 +118,10 @@ class RowsPanel(QWidget):
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
+
+    def _search(self) -> None:
+        self._searched_from = self._live.plan.selection
+        self._picker.search(self.search.text())
 
     def _show_all(self) -> None:
         self._narrowed_to = None
@@ -155,6 +161,8 @@ class RowsPanel(QWidget):
                 self.search.clearFocus()  # or it would take the Undo that is meant for the table
             self._header.setSortIndicator(listing.ROW, Qt.SortOrder.AscendingOrder)
         if frame.plan.selection is not self._seen:
+            if frame.plan.selection is None and self._seen is not self._searched_from:
+                self.search.setText("")  # its matches have been deselected
             self._narrowed_to = self._seen = frame.plan.selection
         by = max(0, self._header.sortIndicatorSection())
         descending = self._header.sortIndicatorOrder() == Qt.SortOrder.DescendingOrder

@@ -3,6 +3,7 @@
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QStatusBar
 
+from kmeans_gui.data.wording import listed
 from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.widgets import Gauge, Line, button
@@ -29,7 +30,7 @@ class StatusLine(QStatusBar):
             signal.connect(self._rest)
         live.progressed.connect(self._work)
         self._plan = live.plan
-        live.requested.connect(self._note_lost_names)
+        live.requested.connect(self._note_losses)
         hand.refused.connect(self.notify)
         self._rest()
 
@@ -37,12 +38,21 @@ class StatusLine(QStatusBar):
         self._text.setText(text)
         self._notice.start()
 
-    def _note_lost_names(self) -> None:
-        before, self._plan = self._plan, self._live.plan
-        is_same_place = (before.source, before.active) == (self._plan.source, self._plan.active)
-        is_new_run = before.recipe.settings != self._plan.recipe.settings
-        if is_same_place and is_new_run and before.recipe.keys and not self._plan.recipe.keys:
-            self.notify("The names and colours belonged to the last run. Undo brings it back.")
+    def _note_losses(self) -> None:
+        before, now = self._plan, self._live.plan
+        self._plan, is_same_data = now, before.source == now.source
+        if before.lineage is not now.lineage or before.active != now.active:
+            return
+        if is_same_data and before.recipe.settings == now.recipe.settings:
+            return
+        kinds = {
+            "names and colours": before.recipe.keys and not now.recipe.keys,
+            "edits by hand": before.recipe.edits and not now.recipe.edits,
+            "pinned runs": before.pins and not now.pins and not is_same_data,
+        }
+        if lost := [kind for kind, is_lost in kinds.items() if is_lost]:
+            owner = "run" if is_same_data else "points"
+            self.notify(f"The {listed(lost)} belonged to the last {owner}. Undo brings them back.")
 
     def _rest(self) -> None:
         if not (self._notice.isActive() and self._bar.isHidden()):

@@ -13,6 +13,7 @@ from kmeans_gui.ui.theme import font
 
 INSET = 16
 TRACK = 11  # pixels from the top
+DIGIT = 7  # pixels wide
 UNKNOWN_STEPS = 6
 STRIDES = (1, 2, 5, 10, 20, 50, 100, 1000, 10**9)  # between numbered iterations
 MOST_START_SLOTS = 2.0  # however many magnets there are, the start takes the room of this many
@@ -71,8 +72,10 @@ class TimelineSlider(QSlider):
                     painter.setPen(Qt.PenStyle.NoPen)
                     painter.setBrush(colours[index <= value])
                     painter.drawEllipse(QPointF(x, TRACK), radius, radius)
-                if is_iteration and moment.iteration % stride == 0 and x > labelled + 8:
-                    labelled = self._label(painter, str(moment.iteration), x)
+                if is_iteration and moment.iteration % stride == 0:
+                    text = str(moment.iteration)
+                    if x - DIGIT * len(text) / 2 > labelled + DIGIT:
+                        labelled = self._label(painter, text, x)
             is_edit = outline.moments[self.value()] in outline.edits
             painter.setPen(QPen(QColor(theme.text if is_edit else theme.accent), 2.2))
             painter.setBrush(QColor(theme.accent if self.hasFocus() else theme.card))

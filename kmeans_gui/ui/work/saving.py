@@ -68,10 +68,15 @@ class Saver(QObject):
     def unsaved(self) -> list[str]:
         return self._ledger.unsaved(self.own.plan)
 
+    @property
+    def path(self) -> Path | None:
+        """The file that Save would write."""
+        return self._ledger.path_of(self._live.plan)
+
     def folder(self) -> Path:
         """Where a new file most likely belongs."""
         plan = self._live.plan
-        near = [*filter(None, [self._ledger.path_of(plan)]), *plan.files, *self._preferences.recent]
+        near = [*filter(None, [self.path]), *plan.files, *self._preferences.recent]
         return near[0].absolute().parent if near else Path.cwd()
 
     def files(self) -> list[Path]:
@@ -79,7 +84,7 @@ class Saver(QObject):
         return [*self._live.plan.files, *filter(None, [self._ledger.path_of(self.own.plan)])]
 
     def save(self) -> None:
-        self._save(self._on_screen(), self._ledger.path_of(self._live.plan))
+        self._save(self._on_screen(), self.path)
 
     def save_as(self) -> None:
         self._save(self._on_screen(), None)
