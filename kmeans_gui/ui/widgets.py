@@ -13,6 +13,7 @@ from PySide6.QtWidgets import (
     QComboBox,
     QDialog,
     QFrame,
+    QHeaderView,
     QLabel,
     QLayout,
     QProgressBar,
@@ -221,6 +222,7 @@ class Menu(QComboBox):
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setItemDelegate(QStyledItemDelegate(self))
+        self.view().setProperty("uniformItemSizes", True)  # or thousands would each be measured
         self.setMinimumWidth(62)
 
     def show_choices(
@@ -248,19 +250,26 @@ class Menu(QComboBox):
             self.style().drawControl(QStyle.ControlElement.CE_ComboBoxLabel, option, painter, self)
 
     def showPopup(self) -> None:
-        self.view().setMinimumWidth(min(self.view().sizeHintForColumn(0) + 24, 480))
+        longest = max(map(self.itemText, range(self.count())), key=len, default="")
+        self.view().setMinimumWidth(min(self.fontMetrics().horizontalAdvance(longest) + 56, 480))
         super().showPopup()
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()
 
 
+class _Headings(QHeaderView):
+    def sizeHint(self) -> QSize:
+        """As high as the first, where Qt would measure two thousand."""
+        return QSize(0, self.sectionSizeFromContents(0).height() if self.count() else 0)
+
+
 def table(name: str, row_height: int = 30) -> QTableView:
     view = named(QTableView(showGrid=False, wordWrap=False), name)
+    view.setHorizontalHeader(_Headings(Qt.Orientation.Horizontal, view))
     view.setTabKeyNavigation(False)
     view.verticalHeader().hide()
     view.verticalHeader().setDefaultSectionSize(row_height)
-    view.horizontalHeader().setHighlightSections(False)
     view.horizontalHeader().setTextElideMode(Qt.TextElideMode.ElideMiddle)
     view.setSelectionMode(QAbstractItemView.SelectionMode.NoSelection)
     view.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import QAbstractButton, QComboBox, QFrame, QLabel, QMainWindow, QSplitter
 
@@ -14,6 +14,7 @@ from kmeans_gui.data.table import Floats
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.ui.canvas.keyboard import Keyboard
 from kmeans_gui.ui.commands import Commands
+from kmeans_gui.ui.curtain import Curtain
 from kmeans_gui.ui.dialogs.messages import report
 from kmeans_gui.ui.guide import Guide
 from kmeans_gui.ui.hand import Hand
@@ -43,7 +44,6 @@ if TYPE_CHECKING:
 TITLE = "K-Means Magnets"
 USUAL_SIZE = (1400, 880)
 SIDEBAR = 228
-REARRANGING_MS = 70
 # For each page of the right-hand side: its least width, and its share of a larger window.
 SIDE_WIDTHS = {
     "results": (310, 0.2),
@@ -79,8 +79,7 @@ class MainWindow(QMainWindow):
         self._recovery = Recovery(self, self.saver, errands)
         self._is_leaving = False
         self._body = QFrame()
-        self._rearranging = QTimer(self, singleShot=True, interval=REARRANGING_MS)
-        self._rearranging.timeout.connect(lambda: self._body.setUpdatesEnabled(True))
+        self._curtain = Curtain(self)
         self.opener = Opener(self, live, self.hand, self.guide, self.saver, preferences)
         self.keyboard = Keyboard(live, self.hand, lambda: self.stage.canvas)
         self.commands = Commands(self, live)
@@ -89,7 +88,7 @@ class MainWindow(QMainWindow):
             fill(self, self.menuBar().addMenu(title))
         self.side.build(self.player)
         self._status = StatusLine(live, self.hand)
-        self._own_workers: list[Worker] = [self.picker, errands]
+        self._own_workers: list[Worker] = [self.picker, errands, self._curtain]
         self._lay_out()
         self._restyle()  # last, since every widget that changes parents is styled again
         self._connect()
@@ -105,7 +104,6 @@ class MainWindow(QMainWindow):
     def busy(self) -> bool:
         """True until the latest request is computed and drawn."""
         is_running = self.live.is_busy or self.player.is_playing or self.stage.is_drawing
-        is_running = is_running or self._rearranging.isActive()
         return is_running or any(worker.is_busy for worker in self._workers)
 
     @cached_property
@@ -261,10 +259,8 @@ class MainWindow(QMainWindow):
         self.side.failed.connect(self.report)
 
     def _paint_once_rearranged(self) -> None:
-        """And not at each size on the way. Qt loses the repaint if the window itself is held."""
         if self.isVisible():
-            self._body.setUpdatesEnabled(False)
-            self._rearranging.start()
+            self._curtain.hold([self._body, *self.stage.panes[1:]])
 
     def _fit_side(self) -> None:
         least, share = SIDE_WIDTHS[self.side.page]
