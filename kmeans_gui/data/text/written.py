@@ -47,10 +47,14 @@ def written_rows(
 
     def records(key: bytes) -> pl.Series:
         rows = np.frombuffer(key, np.intp)
-        spans = zip(starts[rows].tolist(), sizes[rows].tolist(), strict=True)
-        lines = [text[at : at + size] for at, size in spans]
+        firsts = starts[rows].astype(np.intp)
+        ends = firsts + sizes[rows]
+        lines = _whole_lines(text, firsts, ends)
+        if lines is None:
+            spans = map(slice, firsts.tolist(), ends.tolist())
+            lines = pl.Series([text[span] for span in spans], dtype=pl.Binary).cast(pl.String)
         rest()
-        return pl.Series(lines, dtype=pl.Binary).cast(pl.String)
+        return lines
 
     @lru_cache(maxsize=1)  # The same rows are asked for once for each column.
     def split(key: bytes) -> pl.Series | list[str]:
@@ -75,6 +79,15 @@ def written_rows(
         return cells
 
     return TextRows(written, series)
+
+
+def _whole_lines(text: Content, starts: Rows, ends: Rows) -> pl.Series | None:
+    """Records in one piece, if they follow each other and are a line each, as most are."""
+    if not len(starts) or (starts[1:] != ends[:-1] + 1).any():
+        return None
+    piece = pl.Series([text[starts[0] : ends[-1]]], dtype=pl.Binary).cast(pl.String)
+    lines = piece.str.split("\n").explode()
+    return lines if len(lines) == len(starts) else None
 
 
 def _columns(records: pl.Series, shape: Shape) -> list[pl.Series]:

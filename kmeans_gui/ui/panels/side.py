@@ -123,6 +123,8 @@ class Side(QFrame):
         self.page = "cost" if self._preferences.is_presenting else page
         before, self._shown = self._shown, self._parts_of(self.page)
         for part in set(before) - set(self._shown):
+            if (focused := self.window().focusWidget()) and part.isAncestorOf(focused):
+                self.setFocus()  # or Qt would hand it to a button far away
             part.hide()
         for part in self._shown:
             part.show()
