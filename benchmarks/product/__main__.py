@@ -78,13 +78,18 @@ def time_launch(folder, args):
     shown, *others = processes.launches(folder / "no-kernels", args.orange)
     print(f"Launch to a sample on screen: {shown:.2f} s")
     if args.orange:
-        (theirs,), iterations = others, processes.orange(args.orange, [1000, 100_000])
+        (theirs,) = others
         print(f"Orange's launch: {theirs:.2f} s; {theirs / shown:.2f}x")
         for rows, against in ((1000, 1000), (100_000, 100_000), (1_000_000, 1000)):
-            taken = apart(window.features, written(folder, rows, 2), False)["times"]["Iteration"]
+            path = written(folder, rows, 2)
+            rounds = [
+                (apart(window.iteration, path), processes.orange(args.orange, against))
+                for _ in range(5)
+            ]
+            taken, peer = np.median(rounds, axis=0)
             print(
                 f"An iteration at {rows:,}: {1000 * taken:.0f} ms; Orange's at {against:,}: "
-                f"{1000 * iterations[against]:,.0f} ms; {iterations[against] / taken:.1f}x"
+                f"{1000 * peer:,.0f} ms; {peer / taken:.1f}x"
             )
 
 

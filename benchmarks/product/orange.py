@@ -1,9 +1,8 @@
 """Times Orange's Interactive k-Means. Run by the Python of an environment that has it.
 
-With no argument it shows iris and leaves. With sizes, it prints an iteration's seconds at each.
+With no argument it shows iris and leaves. With a size, it prints an iteration's seconds.
 """
 
-import json
 import os
 import sys
 import time
@@ -33,12 +32,9 @@ def iteration():
     return time.perf_counter() - began
 
 
-if sizes := sys.argv[1:]:
-    times = {}
-    for size in sizes:
-        show(Table.from_numpy(None, np.random.default_rng(0).normal(size=(int(size), 2))))
-        times[size] = min(iteration() for _ in range(3))
-    print(json.dumps(times), flush=True)
+if sys.argv[1:]:
+    show(Table.from_numpy(None, np.random.default_rng(0).normal(size=(int(sys.argv[1]), 2))))
+    print(min(iteration() for _ in range(3)), flush=True)
 else:
     show(Table("iris"))
     print("shown", flush=True)

@@ -1,6 +1,5 @@
 """Whole processes: the launch of the window, and the command."""
 
-import json
 import os
 import subprocess
 import sys
@@ -56,10 +55,10 @@ def launches(empty_cache, orange_python):
     return [median(times) for times in zip(*rounds, strict=True)]
 
 
-def orange(python, sizes):
-    """An iteration at each size."""
-    printed = subprocess.run([python, ORANGE, *map(str, sizes)], check=True, capture_output=True)
-    return {int(size): taken for size, taken in json.loads(printed.stdout).items()}
+def orange(python, rows):
+    """The seconds of an iteration."""
+    printed = subprocess.run([python, ORANGE, str(rows)], check=True, capture_output=True)
+    return float(printed.stdout)
 
 
 def small_run():

@@ -6,6 +6,7 @@ import re
 import time
 from contextlib import suppress
 from pathlib import Path
+from statistics import median
 
 import psutil
 from PySide6.QtCore import QEvent, QEventLoop, QPointF, Qt, QTimer
@@ -20,7 +21,27 @@ theme:dark runs:1"""
 MOUSE = QEvent.Type
 
 
-def features(path, with_analyses=True):
+def iteration(path):
+    window = kmeans_gui.show(path, block=False, animate=False, k=K, init="random")
+    watch = Watch(window)
+    watch.timed("", watch.action("iterate"))
+    watch.rest(1)
+    pairs = _half_steps(watch)
+    window.shut()
+    return median(map(sum, pairs))
+
+
+def _half_steps(watch):
+    """The seconds of each move and of the assignment after it, for seven iterations."""
+    step = watch.action("step")
+    return [
+        (watch.timed("Iteration", step), watch.timed("Iteration", step))
+        for _ in range(7)
+        if watch.window.live.frame.coming
+    ]
+
+
+def features(path):
     """Seconds for each feature, the longest stall in each, and the peak memory up to stepping."""
     window = kmeans_gui.show(block=False, animate=False, k=K, init="random")
     watch, times = Watch(window), {}
@@ -36,13 +57,8 @@ def features(path, with_analyses=True):
     once("Open", lambda: window.opener.open_path(path))
     watch.rest(1)  # as long as a hand takes to reach the button
     once("First assignment", watch.action("iterate"))
-    step, ways = watch.action("step"), itertools.cycle([1, -1])
-    pairs = [
-        (watch.timed("Iteration", step), watch.timed("Iteration", step))
-        for _ in range(7)
-        if window.live.frame.coming
-    ]
-    times["Iteration"] = sorted(map(sum, pairs))[len(pairs) // 2]
+    pairs, ways = _half_steps(watch), itertools.cycle([1, -1])
+    times["Iteration"] = median(map(sum, pairs))
     times["Slowest step"] = max(map(max, pairs))
     often("Pan", lambda: canvas.pan(QPointF(30 * next(ways), 0)))
     often("Zoom", lambda: canvas.zoom(1.2 ** next(ways)))
@@ -69,9 +85,8 @@ def features(path, with_analyses=True):
     often(
         "Scroll the table", lambda: bar.setValue((bar.value() + bar.maximum() // 9) % bar.maximum())
     )
-    if with_analyses:
-        once("Profiles", lambda: window.side.show_tab("profiles"))
-        once("Trust", lambda: window.side.show_tab("trust"))
+    once("Profiles", lambda: window.side.show_tab("profiles"))
+    once("Trust", lambda: window.side.show_tab("trust"))
     watch.timed("Data panel", watch.action("explore"))
     once("Data panel", watch.action("data"))
     watch.timed("Data panel", watch.action("data"))

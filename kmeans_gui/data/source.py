@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.limits import check_bytes, check_memory
-from kmeans_gui.data.storage import PIECE, Content, blank, held, is_long
+from kmeans_gui.data.storage import PIECE, Content, held, is_long
 from kmeans_gui.progress import Progress
 
 GZIP = b"\x1f\x8b\x08"
@@ -67,13 +67,10 @@ def _file(path: Path, progress: Progress) -> Source:
         if size <= PIECE:  # A pipe has a size of 0.
             return _gathered(path.name, read, progress)
         progress("Reading the file", None)
-        is_text = b"\0" not in read(io.DEFAULT_BUFFER_SIZE)
-        if is_text and not is_long(size):
-            file.seek(0)
-            whole = blank(size)
-            with damaged(path.name, "a file"):
-                if file.readinto(whole) == size and not file.read(1):
-                    return Source(path.name, whole)
+        if not is_long(size) and len(whole := read(size + 1)) <= size:  # It has not grown since.
+            return Source(path.name, whole)
+        file.seek(0)
+        is_text = b"\0" not in read(io.DEFAULT_BUFFER_SIZE)  # Binary formats need it in memory.
         return Source(path.name, held(pieces, size if is_text else 0))
 
 

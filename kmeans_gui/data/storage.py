@@ -51,17 +51,6 @@ def kept(content: Content, progress: Progress) -> Content:
     return held(pieces, len(content)) if must_move else content
 
 
-def blank(size: int) -> mmap.mmap:
-    """Memory in large pages, which fills five times as fast as `bytes` does."""
-    try:
-        room = mmap.mmap(-1, size, access=mmap.ACCESS_COPY)
-    except OSError as error:
-        raise MemoryError from error
-    with suppress(AttributeError, OSError):  # Only Linux takes this advice.
-        room.madvise(mmap.MADV_HUGEPAGE)
-    return room
-
-
 def shelved(array: NDArray[Number]) -> NDArray[Number]:
     """The same values, read-only and on disk. Or the array itself, if the disk has no room."""
     step = PIECE // array.itemsize

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.backends.fast.jit import lean_kernel
+from engine.backends.fast.threads import in_chunks
 from kmeans_gui.data.projection import Bounds
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.document.colours import Palette
@@ -14,6 +15,7 @@ Picture = NDArray[np.uint8]
 # A dot's radius in pixels for up to this many points in view: they shrink as they crowd.
 RADII = ((1_500, 3.2), (6_000, 2.4), (20_000, 1.8), (60_000, 1.3), (150_000, 0.9))
 SAMPLED = 20_000
+SHARED_FROM = 1_500_000  # points
 COLOUR_ONLY = np.array([1, 1, 1, 0], np.float32)
 MOST_AT_ONCE = 0.12  # of the points. With more to repaint, it is quicker to start afresh
 MOST_REPAINTED = 0.5  # or with more in all, so that no rounding builds up
@@ -26,7 +28,7 @@ class Easel:
     """
 
     def __init__(self) -> None:
-        self._sums: Sums = np.empty(0, np.float32)
+        self._sums, self._spare = _Buffer(), _Buffer()
         self._allowance = 0
         self._last: tuple[Floats, object, Inks, Sums] | None = None
 
@@ -50,7 +52,16 @@ class Easel:
         scales = np.array([left, top, width / (right - left), height / (bottom - top)])
 
         def add(xy: Floats, inks: Inks, colours: Sums) -> None:
-            _add_points(_frozen(xy), _frozen(inks), colours, stamp, scales, self._sums)
+            """Very many are shared between two threads, each with sums of its own."""
+
+            def part(start: int, stop: int) -> Sums:
+                sums = self._spare.cleared(self._sums.array.shape) if start else self._sums.array
+                some = _frozen(xy[start:stop]), _frozen(inks[start:stop])
+                _add_points(*some, colours, stamp, scales, sums)
+                return sums
+
+            for other in in_chunks(part, len(xy), max(SHARED_FROM, -(-len(xy) // 2)))[1:]:
+                self._sums.array += other
 
         weights = palette[:, 3:] / np.float32(255)
         colours = np.ascontiguousarray(np.hstack([palette[:, :3] * weights, weights]), np.float32)
@@ -65,7 +76,7 @@ class Easel:
             add(some, last[2][rows], last[3] * -COLOUR_ONLY)
         else:
             self._allowance = int(MOST_REPAINTED * len(xy))
-            self._clear((height + len(stamp) - 1, width + len(stamp) - 1, 4))
+            self._sums.cleared((height + len(stamp) - 1, width + len(stamp) - 1, 4))
             add(xy, np.zeros(0, np.uint16) if inks is None else inks, colours)
         if inks is not None:
             self._last = xy, (view, size, dpr), inks, colours
@@ -73,17 +84,26 @@ class Easel:
         picture = np.empty((height, width, 4), np.uint8)
         lone = 0.95 if radius > 1 else 0.7 if in_view < 1_000_000 else 0.4
         crowd = max(1.5, 12 * in_view / (width * height))
-        _shade(self._sums, len(stamp) // 2, lone, crowd, picture)
+        _shade(self._sums.array, len(stamp) // 2, lone, crowd, picture)
         return picture
 
-    def _clear(self, shape: tuple[int, ...]) -> None:
-        if self._sums.shape == shape:  # fresh pages take longer than the drawing
-            self._sums.view(np.uint8).fill(0)
+
+class _Buffer:
+    """Used again, since fresh pages take longer than the drawing."""
+
+    def __init__(self) -> None:
+        self.array: Sums = np.empty(0, np.float32)
+
+    def cleared(self, shape: tuple[int, ...]) -> Sums:
+        if self.array.shape == shape:
+            self.array.view(np.uint8).fill(0)
         else:
-            self._sums = np.zeros(shape, np.float32)
+            self.array = np.zeros(shape, np.float32)
+        return self.array
 
 
 def warm_up() -> None:
+    in_chunks(max, 2, 1)  # the threads have a kernel of their own
     Easel().draw(np.zeros((1, 2)), None, np.zeros((1, 4), np.uint8), (-1, -1, 1, 1), (2, 2), 1)
 
 

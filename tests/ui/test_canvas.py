@@ -43,7 +43,9 @@ def test_regions_follow_the_metric(drive):
     assert is_tint_of(user.colour_at((1.7, -2.9)), ORANGE)
 
 
-def test_a_raster_leaves_no_point_out(drive):
+@pytest.mark.parametrize("shared_from", [1000, 10**9], ids=["two threads", "one"])
+def test_a_raster_leaves_no_point_out(drive, monkeypatch, shared_from):
+    monkeypatch.setattr("kmeans_gui.document.raster.SHARED_FROM", shared_from)
     crowd = np.random.default_rng(0).normal(size=(20_000, 2))
     user = drive(np.vstack([crowd, [[20, 5]]]), init=[[0, 0], [12, 0]])
     user.do("iterate", "regions")

@@ -6,9 +6,10 @@ Those two are made when they are first shown, so that the launch does not wait f
 from __future__ import annotations
 
 from functools import cached_property
+from importlib import import_module
 from typing import TYPE_CHECKING, Protocol
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from kmeans_gui.data.spark.sample import sample_words
@@ -28,6 +29,8 @@ from kmeans_gui.ui.widgets import TabbedCard, column
 if TYPE_CHECKING:
     from kmeans_gui.ui.analysis.panel import AnalysisPanel
     from kmeans_gui.ui.panels.explore import ExploreCard
+
+IMPORT_AFTER_MS = 250  # while the user is still looking, to halve the first showing
 
 
 class Worker(Protocol):
@@ -58,6 +61,7 @@ class Side(QFrame):
         self._opener, self._preferences = opener, preferences
         self._analyses: dict[str, AnalysisPanel] = {}
         self._column = column(gap=10)
+        QTimer.singleShot(IMPORT_AFTER_MS, self, lambda: import_module(f"{__package__}.explore"))
         self.setLayout(self._column)
 
     def build(self, player: Player) -> None:
