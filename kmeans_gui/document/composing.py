@@ -10,6 +10,7 @@ from kmeans_gui.document import colours
 from kmeans_gui.document.distances import distances
 from kmeans_gui.document.membership import Labeller, Membership
 from kmeans_gui.document.numbers import readable
+from kmeans_gui.document.recycling import per_point
 from kmeans_gui.document.regions import regions
 from kmeans_gui.document.scene import NO_ROWS, Measure, Scene
 from kmeans_gui.document.timeline import Entry
@@ -59,7 +60,8 @@ def clustered_scene(
 ) -> Scene:
     projection, palette = scene.projection, colours.palette([key.colour for key in scene.legend])
     if membership.switches > MOST_RINGS and not scene.has_dots:
-        inks, ringed = membership.switched * np.uint16(len(palette)), NO_ROWS
+        inks, ringed = per_point(len(membership.labels), np.uint16), NO_ROWS
+        np.multiply(membership.switched, np.uint16(len(palette)), out=inks)
         inks += membership.labels
         palette = np.vstack([palette, (palette * DARKER).astype(np.uint8)])
     else:

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from engine.backends.protocol import Points
 from engine.magnets import Magnets, Point
 from kmeans_gui.data.table import Bools, Floats
+from kmeans_gui.document.recycling import differing, per_point
 from kmeans_gui.document.sampled_points import SampledPoints
 from kmeans_gui.document.timeline import Entry
 
@@ -27,7 +28,7 @@ class Membership:
     @cached_property
     def switched(self) -> Bools:
         """Whether this step gave each point to another magnet; empty if it could not have."""
-        return np.zeros(0, bool) if self.before is None else self.labels != self.before
+        return np.zeros(0, bool) if self.before is None else differing(self.labels, self.before)
 
     @cached_property
     def switches(self) -> int:
@@ -53,7 +54,7 @@ class Labeller:
         @lru_cache(maxsize=5 if points.count <= MANY_POINTS else 3)
         def labels(magnets: Magnets) -> Inks:
             assignment.assign(magnets)
-            assignment.write_labels(inks := np.empty(points.count, np.uint16))
+            assignment.write_labels(inks := per_point(points.count, np.uint16))
             return inks
 
         @lru_cache(maxsize=MOST_REMEMBERED)

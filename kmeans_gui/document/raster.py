@@ -9,6 +9,7 @@ from kmeans_gui.data.projection import Bounds
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.document.colours import Palette
 from kmeans_gui.document.membership import Inks
+from kmeans_gui.document.recycling import differing
 
 Sums = NDArray[np.float32]
 Picture = NDArray[np.uint8]
@@ -115,7 +116,7 @@ def _recoloured(
     is_even = not np.ptp(np.append(old_colours[:, 3], colours[:, 3]))
     if new is None or not is_even or not np.array_equal(old_colours[:shared], colours[:shared]):
         return None
-    differs = old != new
+    differs = differing(old, new)
     return np.flatnonzero(differs) if np.count_nonzero(differs) <= most else None
 
 

@@ -85,13 +85,13 @@ class Stager:
     def look_ahead(self, progress: Progress) -> Outline:
         """Finish the runs of the latest frame, so that the timeline can show all of them.
 
-        The first assignment's labels come first, since they are the slowest of a run.
+        The labels of the first two assignments come first, since they are a run's slowest.
         """
-        first = Moment.of("assign", 0)
-        for run in self._runs if self._moment < first else ():
-            run.reach(first, progress)
-            if run.labeller and (entries := run.until(first)) and entries[-1].moment == first:
-                run.labeller.membership(entries)
+        for early in Moment.of("assign", 0), Moment.of("assign", 1):
+            for run in self._runs if self._moment < early else ():
+                run.reach(early, progress)
+                if run.labeller and (entries := run.until(early)) and entries[-1].moment == early:
+                    run.labeller.membership(entries)
         for run in self._runs:
             run.reach(END, progress)
         return self._outline()

@@ -24,15 +24,15 @@ class Curtain(QObject):
         while self._held:
             self._release_next()
 
-    def hold(self, parts: Sequence[QWidget]) -> None:
+    def hold(self, parts: Sequence[QWidget], ms: int = REARRANGING_MS) -> None:
         """They are painted one at a time, so that events get a turn in between.
 
         Never give it the window itself, for which Qt can lose the repaint.
         """
-        self._held = list(dict.fromkeys([*parts, *self._held]))
+        self._held = list(dict.fromkeys([*self._held, *parts]))
         for part in reversed(parts):  # inner ones first, or they would only follow their parent
             part.setUpdatesEnabled(False)
-        self._timer.start(REARRANGING_MS)
+        self._timer.start(max(ms, self._timer.remainingTime()))
 
     def _release_next(self) -> None:
         if self._held and isValid(part := self._held.pop(0)):

@@ -14,7 +14,6 @@ from kmeans_gui.data.table import Floats
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.ui.canvas.keyboard import Keyboard
 from kmeans_gui.ui.commands import Commands
-from kmeans_gui.ui.curtain import Curtain
 from kmeans_gui.ui.dialogs.messages import report
 from kmeans_gui.ui.guide import Guide
 from kmeans_gui.ui.hand import Hand
@@ -65,6 +64,7 @@ class MainWindow(QMainWindow):
         self.setAnimated(False)  # it has no docks to animate
         self.preferences = preferences = Preferences(self)
         self._theme: object = None
+        self.setPalette(preferences.theme.palette())  # now, while there are no parts to tell
         preferences.changed.connect(self._restyle)
 
         self.live = live = LiveDocument(plan, self)
@@ -79,7 +79,6 @@ class MainWindow(QMainWindow):
         self._recovery = Recovery(self, self.saver, errands)
         self._is_leaving = False
         self._body = QFrame()
-        self._curtain = Curtain(self)
         self.opener = Opener(self, live, self.hand, self.guide, self.saver, preferences)
         self.keyboard = Keyboard(live, self.hand, lambda: self.stage.canvas)
         self.commands = Commands(self, live)
@@ -88,7 +87,7 @@ class MainWindow(QMainWindow):
             fill(self, self.menuBar().addMenu(title))
         self.side.build(self.player)
         self._status = StatusLine(live, self.hand)
-        self._own_workers: list[Worker] = [self.picker, errands, self._curtain]
+        self._own_workers: list[Worker] = [self.picker, errands, self.stage.curtain]
         self._lay_out()
         self._restyle()  # last, since every widget that changes parents is styled again
         self._connect()
@@ -260,7 +259,7 @@ class MainWindow(QMainWindow):
 
     def _paint_once_rearranged(self) -> None:
         if self.isVisible():
-            self._curtain.hold([self._body, *self.stage.panes[1:]])
+            self.stage.curtain.hold([self._body, *self.stage.panes[1:]])
 
     def _fit_side(self) -> None:
         least, share = SIDE_WIDTHS[self.side.page]

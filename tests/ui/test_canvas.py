@@ -56,6 +56,19 @@ def test_a_raster_leaves_no_point_out(drive, monkeypatch, shared_from):
     assert user.colour_at((16, 5)).tolist() == [255, 255, 255]
 
 
+def test_labels_that_are_still_looked_at_outlast_later_steps(drive, monkeypatch):
+    monkeypatch.setattr("kmeans_gui.document.recycling.FEWEST", 1)
+    points, seen = oracle.blobs(8000, 2, groups=3), []
+    user = drive(points, k=9, init="random", scale="none")
+    for turn in range(12):
+        user.do("iterate")
+        if turn % 3 == 0:
+            seen.append((user.current.centroids, user.scene.labels[::2][1:]))
+    for magnets, labels in seen:
+        nearest = oracle.distances(points, magnets, "euclidean").argmin(axis=1)
+        assert np.array_equal(labels, nearest[::2][1:])
+
+
 def test_a_raster_reached_step_by_step_looks_like_one_drawn_afresh(drive):
     def picture():
         image = user.canvas.viewport().grab().toImage()
@@ -72,9 +85,9 @@ def test_a_raster_reached_step_by_step_looks_like_one_drawn_afresh(drive):
 
 
 def test_hundreds_of_magnets_are_painted_again_after_each_change_of_layout(drive):
-    user = drive(oracle.blobs(400, 2, groups=3), k=200)
+    user = drive(oracle.blobs(900, 2, groups=3), k=300)
     user.do("finish", "regions")
-    for action in ("runs:2", "present", "present", "theme:dark", "runs:1"):
+    for action in ("runs:4", "back", "zoom_out", "present", "present", "theme:dark", "runs:1"):
         user.do(action)
         topmost = list(bytes.fromhex(user.scene.legend[-1].colour[1:]))
         assert user.colour_at(user.scene.magnets[-1]) == pytest.approx(topmost, abs=12)

@@ -11,6 +11,7 @@ from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.ui.canvas.plot import Canvas
 from kmeans_gui.ui.canvas.view import View
+from kmeans_gui.ui.curtain import Curtain
 from kmeans_gui.ui.hand import Hand
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.panels.matrix import MatrixPanel
@@ -23,6 +24,7 @@ from kmeans_gui.ui.theme import icon
 from kmeans_gui.ui.widgets import Line, column, holding, label, named, restyle, row, tip
 
 LONGEST_NARRATION = "Some points changed sides. " * 6
+MOST_AT_ONCE = 1000  # magnets in plots side by side; more take too long to paint in one go
 ROOMY = 455  # pixels, for the heading and the tools in one line
 LEAST_FOR_AXES = 290  # pixels; smaller plots side by side give all their room to the points
 
@@ -34,6 +36,8 @@ class Stage(QFrame):
         super().__init__()
         self.setProperty("role", "card")
         self.panes: list[Pane] = []
+        self.curtain = Curtain(self)
+        self._is_crowded = False
         self._live, self._hand, self._player, self._preferences = live, hand, player, preferences
         self._dataset: Dataset | None = None
         self._heading, self._text = Line("heading"), label(role="narration", wraps=True)
@@ -99,10 +103,15 @@ class Stage(QFrame):
 
     def _link(self, leader: Canvas, view: View | None) -> None:
         """Plots with the same axes zoom and pan together."""
+        self._paint_in_turns()
         for pane in self.panes:
             shown = pane.canvas.shown
             if shown and leader.shown and shown.projection.axes == leader.shown.projection.axes:
                 pane.canvas.look(view)
+
+    def _paint_in_turns(self) -> None:
+        if self._is_crowded:
+            self.curtain.hold(self.panes[1:], ms=1)
 
     def _arrange(self, count: int) -> None:
         while len(self.panes) > count:
@@ -142,7 +151,10 @@ class Stage(QFrame):
             and np.array_equal(before.kept, frame.dataset.kept)
         )
         self._fit_axes()
-        is_still = self._live.follows_hand or self._preferences.reduces_motion
+        magnets = sum(len(run.scene.magnets) for run in frame.runs)
+        self._is_crowded = len(frame.runs) > 1 and magnets > MOST_AT_ONCE
+        self._paint_in_turns()
+        is_still = self._live.follows_hand or self._preferences.reduces_motion or self._is_crowded
         for pane in self.panes:
             pane.show_run(frame, 0 if is_still else self._player.glide_ms, same_rows)
 
