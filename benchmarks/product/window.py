@@ -17,7 +17,7 @@ from kmeans_gui.document.moment import END, Moment
 
 K = 8
 HEAVY_ACTIONS = """iterate step finish pulls zoom_in data find explore runs:4 back present present
-theme:dark runs:1"""
+theme:dark theme:dark theme:light runs:1"""
 MOUSE = QEvent.Type
 
 

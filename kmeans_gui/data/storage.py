@@ -20,6 +20,7 @@ Content = bytes | mmap.mmap
 """Slice it, `find` in it or match it. `content[:]` is always bytes."""
 
 PIECE = 1 << 22
+RESTED_AT_ONCE = 1 << 26  # bytes, while every other thread waits
 MOST_IN_MEMORY = 200_000_000
 Number = TypeVar("Number", bound=np.generic)
 
@@ -63,7 +64,8 @@ def rest() -> None:
     """Give back the memory of all that waits on disk, until it is next looked at."""
     for reference in _asides.valuerefs() if hasattr(mmap, "MADV_DONTNEED") else ():
         if (aside := reference()) is not None:
-            aside.madvise(mmap.MADV_DONTNEED)
+            for start in range(0, len(aside), RESTED_AT_ONCE):
+                aside.madvise(mmap.MADV_DONTNEED, start, RESTED_AT_ONCE)
 
 
 def _on_disk(pieces: Iterable[bytes]) -> mmap.mmap | None:

@@ -27,7 +27,7 @@ def decode(source: Source, encoding: str | None, progress: Progress) -> Source:
     content = source.content
     chosen = encoding or _encoding_of(source)
     tidy = content[-1:] == b"\n" and content[:3] != codecs.BOM_UTF8
-    if encoding or chosen != "utf_8" or not tidy or content.find(b"\r", 0) >= 0:
+    if encoding or chosen != "utf_8" or not tidy or _has_returns(content):
         check_memory(source.name, len(content))
         errors = "strict" if encoding else "replace"
         content = held(lambda: _tidied(_transcoded(source, chosen, errors, progress)), len(content))
@@ -53,6 +53,11 @@ def _encoding_of(source: Source) -> str:
             return match.encoding
         start = stop
     return "utf_8"
+
+
+def _has_returns(content: Content) -> bool:
+    """A piece at a time, since `find` keeps every other thread waiting."""
+    return any(content.find(b"\r", at, at + PIECE) >= 0 for at in range(0, len(content), PIECE))
 
 
 def _is_utf8(piece: bytes) -> bool:

@@ -159,6 +159,7 @@ class Stage(QFrame):
             pane.show_run(frame, 0 if is_still else self._player.glide_ms, same_rows)
 
     def _restyle(self) -> None:
+        self._paint_in_turns()
         self._tools.setVisible(not self._preferences.is_presenting)
         self._reserve_text()
 
