@@ -164,11 +164,13 @@ def _shade(sums: Sums, margin: int, lone: float, crowd: float, picture: Picture)
         for x in range(picture.shape[1]):
             row, column = np.uint32(y + margin), np.uint32(x + margin)
             weight = sums[row, column, 3]
-            opacity = share = 0.0
-            if weight > 0:
-                extra = max(weight - 1.0, 0.0)
-                opacity = lone * min(weight, 1.0) + (1 - lone) * extra / (extra + crowd)
-                share = opacity / weight
+            if not weight > 0:  # most pixels are empty
+                for channel in range(4):
+                    picture[y, x, channel] = 0
+                continue
+            extra = max(weight - 1.0, 0.0)
+            opacity = lone * min(weight, 1.0) + (1 - lone) * extra / (extra + crowd)
+            share = opacity / weight
             for channel in range(3):
                 level = sums[row, column, channel] * share
                 picture[y, x, channel] = min(max(level, 0.0), 255 * opacity)

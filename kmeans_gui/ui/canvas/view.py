@@ -63,6 +63,9 @@ class View:
         return QPolygonF(list(starmap(QPointF, self.pixels(places).tolist())))
 
     def path(self, shapes: Sequence[Sequence[XY]]) -> QPainterPath:
+        if len(shapes) == 1:  # the usual case, and several times as quick
+            (path := QPainterPath()).addPolygon(self.polygon(shapes[0]))
+            return path
         lasts = np.cumsum([len(shape) for shape in shapes]) - 1
         return self.lines(list(chain.from_iterable(shapes)), lasts)
 

@@ -89,6 +89,7 @@ class CostPlot(QuietPlot):
         self.up.make_room_for(text for _, text in ticks)
         self.across.setTicks([round_ticks(0, last, 6, least=1)])
         self.box.setRange(xRange=(-0.05 * last, 1.06 * last), yRange=(-0.07, 1.09), padding=0)
+        self.box.prepareForPaint()  # or it does this as it paints, and so paints twice
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         place = self.box.mapSceneToView(self.mapToScene(event.position().toPoint()))
