@@ -7,10 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from engine.metrics import Metric, half, root, unchanged
+from engine.metrics import Metric
 from kmeans_gui.analysis.sampling import as_clustered, sample_of
 from kmeans_gui.data.table import Floats, Labels, Rows
 from kmeans_gui.document.compiling import Kernels, ensure_compiled
+from kmeans_gui.document.distances import on_arrays
 from kmeans_gui.document.numbers import fixed
 from kmeans_gui.progress import Progress
 
@@ -19,7 +20,6 @@ MOST_EXACT, SAMPLE, SMALLEST_SAMPLE = 20_000, 10_000, 1_000
 # Work is pairs times columns. NumPy does a little of it before Numba would have loaded.
 MOST_WORK, SMALL_WORK = 8e9, 4e7
 BLOCK_CELLS = 1 << 16
-ON_ARRAYS: dict[Any, Any] = {root: np.sqrt, half: half, unchanged: unchanged}  # the quick ones
 DRAWN_POINTS = 400
 GRADES = ((0.7, "Strong"), (0.5, "Fair"), (0.25, "Weak"), (-math.inf, "Very weak"))
 
@@ -118,7 +118,7 @@ def _mean_distances(
     clusters = np.repeat(np.arange(len(sizes)), sizes)
     columns: Any = np.ascontiguousarray(points.T)
     own, other = np.empty(count), np.empty(count)
-    distance = ON_ARRAYS.get(metric.distance) or np.vectorize(metric.distance)
+    distance = on_arrays(metric)
     height = 1 + BLOCK_CELLS // count
     for start in range(0, count, height):
         tell(start / count)

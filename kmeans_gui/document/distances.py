@@ -5,11 +5,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from engine.metrics import Metric, root
+from engine.metrics import Metric, half, root, unchanged
 from kmeans_gui.data.projection import directions
 from kmeans_gui.data.table import Floats
 
 BLOCK_CELLS = 1 << 16
+QUICK: dict[Any, Any] = {root: np.sqrt, half: half, unchanged: unchanged}
+
+
+def on_arrays(metric: Metric) -> Any:
+    """The metric's `distance`, for an array of separations."""
+    return QUICK.get(metric.distance) or np.vectorize(metric.distance, [float])
 
 
 def distances(metric: Metric, first: ArrayLike, second: ArrayLike) -> list[float]:
@@ -28,6 +34,4 @@ def distances_to_own(metric: Metric, points: Floats, magnets: Floats, labels: np
 
 
 def _lengths(metric: Metric, differences: Any) -> Floats:
-    """A metric's functions are plain arithmetic, which NumPy can do, except for the root."""
-    distance: Any = np.sqrt if metric.distance is root else metric.distance
-    return np.asarray(distance(np.sum(metric.term(differences), axis=1)))
+    return np.asarray(on_arrays(metric)(np.sum(metric.term(differences), axis=1)))

@@ -8,6 +8,7 @@ from engine.metrics import METRICS, Metric
 from kmeans_gui.analysis import silhouette as measuring
 from kmeans_gui.analysis.scores import adjusted_rand, compactness, cross_table
 from kmeans_gui.analysis.silhouette import silhouette, silhouette_values
+from kmeans_gui.document.distances import distances
 from kmeans_gui.progress import silent
 from tests import oracle
 
@@ -96,3 +97,4 @@ def test_a_new_metric_needs_nothing_more_for_its_silhouette():
     points, labels = np.random.default_rng(0).normal(size=(30, 3)), np.arange(30) % 3
     expected = metrics.silhouette_samples(points, labels, metric="minkowski", p=4)
     assert silhouette_values(points, labels, metric, silent) == pytest.approx(expected)
+    assert distances(metric, [0, 0], [[1, 1], [0, 2]]) == pytest.approx([2**0.25, 2])
