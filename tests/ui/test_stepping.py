@@ -1,3 +1,5 @@
+import json
+
 import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, Qt
@@ -5,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton
 
 from engine import KMeans
+from kmeans_gui.cli import main
 from tests import oracle
 from tests.driver import LEFT
 
@@ -266,6 +269,23 @@ def test_algorithm_tab_lights_the_current_line(drive):
         words += lit()
     assert words == ["Place", "Assign", "Move", "Stop"]
     assert user.says("|pᵢ − mᵢ|")
+
+
+@pytest.mark.parametrize("count", [300, 6000])
+@pytest.mark.parametrize(
+    "settings",
+    [{"metric": "euclidean", "init": "random"}, {"metric": "manhattan", "update": "median"}],
+)
+def test_window_command_and_api_end_at_the_same_cost(drive, tmp_path, capsys, count, settings):
+    points, path = oracle.blobs(count, 2, groups=7), tmp_path / "points.txt"
+    np.savetxt(path, points)
+    model = KMeans(4, seed=3, **settings)
+    model.fit(points)
+    flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
+    assert main(["run", str(path), "-k", "4", "--seed", "3", "--json", *flags]) == 0
+    user = drive(path, k=4, seed=3, **settings)
+    user.do("finish")
+    assert user.current.cost == model.cost == json.loads(capsys.readouterr().out)["cost"]
 
 
 def test_the_cluster_table_repaints_every_cell_that_a_step_changes(drive):
