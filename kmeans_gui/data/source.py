@@ -9,7 +9,7 @@ from pathlib import Path
 
 from kmeans_gui.data.errors import DataError, damaged
 from kmeans_gui.data.limits import check_bytes, check_memory
-from kmeans_gui.data.storage import PIECE, Content, held, is_long
+from kmeans_gui.data.storage import PIECE, Content, held, is_long, joined
 from kmeans_gui.progress import Progress
 
 GZIP = b"\x1f\x8b\x08"
@@ -71,7 +71,7 @@ def _file(path: Path, progress: Progress) -> Source:
             return Source(path.name, whole)
         file.seek(0)
         is_text = b"\0" not in read(io.DEFAULT_BUFFER_SIZE)  # Binary formats need it in memory.
-        return Source(path.name, held(pieces, size if is_text else 0))
+        return Source(path.name, held(pieces, size) if is_text else joined(pieces()))
 
 
 def _unpacked(source: Source, progress: Progress) -> Source:
@@ -84,7 +84,7 @@ def _unpacked(source: Source, progress: Progress) -> Source:
 
 
 def _gathered(name: str, read: Callable[[int], bytes], progress: Progress) -> Source:
-    return Source(name, held(lambda: _pieces(name, read, 0, progress), 0))
+    return Source(name, joined(_pieces(name, read, 0, progress)))
 
 
 def _pieces(

@@ -35,8 +35,13 @@ def held(pieces: Callable[[], Iterable[bytes]], size: int) -> Content:
     """The pieces joined. If they come to about this size and that is long, they wait on disk."""
     if is_long(size) and (aside := _on_disk(pieces())) is not None:
         return aside
+    return joined(pieces())
+
+
+def joined(pieces: Iterable[bytes]) -> bytes:
+    """Unlike `bytes.join`, it never holds them all twice."""
     whole = io.BytesIO()
-    whole.writelines(pieces())
+    whole.writelines(pieces)
     return whole.getvalue()
 
 
@@ -49,7 +54,7 @@ def kept(content: Content, progress: Progress) -> Content:
             yield content[start : start + PIECE]
 
     must_move = is_long(len(content)) and id(content) not in _asides
-    return held(pieces, len(content)) if must_move else content
+    return (must_move and _on_disk(pieces())) or content
 
 
 def shelved(array: NDArray[Number]) -> NDArray[Number]:

@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from engine.backends.fast.jit import lean_kernel
+from engine.backends.fast.table import read_only
 from engine.backends.fast.threads import in_chunks
 from kmeans_gui.data.projection import Bounds
 from kmeans_gui.data.table import Floats, Rows
@@ -57,8 +58,8 @@ class Easel:
 
             def part(start: int, stop: int) -> Sums:
                 sums = self._spare.cleared(self._sums.array.shape) if start else self._sums.array
-                some = _frozen(xy[start:stop]), _frozen(inks[start:stop])
-                _add_points(*some, colours, stamp, scales, sums)
+                places, own = (np.ascontiguousarray(each[start:stop]) for each in (xy, inks))
+                _add_points(read_only(places), read_only(own), colours, stamp, scales, sums)
                 return sums
 
             for other in in_chunks(part, len(xy), max(SHARED_FROM, -(-len(xy) // 2)))[1:]:
@@ -118,13 +119,6 @@ def _recoloured(
         return None
     differs = differing(old, new)
     return np.flatnonzero(differs) if np.count_nonzero(differs) <= most else None
-
-
-def _frozen(array: np.ndarray) -> np.ndarray:
-    """Numba compiles anew for writable and read-only arrays, so it is given only one kind."""
-    view = np.ascontiguousarray(array).view()
-    view.flags.writeable = False
-    return view
 
 
 def _stamp(radius: float) -> Sums:

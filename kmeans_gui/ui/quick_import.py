@@ -1,4 +1,4 @@
-"""Imports as much of pyqtgraph as the window uses, in a fifth of the time that all of it takes.
+"""Imports as much of pyqtgraph as the window uses, in a third of the time that all of it takes.
 
 The rest stays missing, so this is only for a process that is the program's own. It relies on how
 pyqtgraph's package is laid out, which is why its version is pinned.

@@ -252,7 +252,7 @@ class Canvas(QuietPlot):
         if self._target is None or area.isEmpty():
             return
         is_resized = area != self.view.area
-        is_by_axis = is_resized and area.bottomRight() == self.view.area.bottomRight()
+        is_by_axis = is_resized and self.view.keeps_its_corner(area)
         if is_resized and len(self._target.magnets) > MOST_WHILE_RESIZING:
             self._settling.start()
         data = self._target.projection.bounds

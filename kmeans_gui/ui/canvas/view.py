@@ -85,10 +85,14 @@ class View:
         offset = pixel - self.area.center()
         return self.centre[0] + offset.x() / self.scale, self.centre[1] - offset.y() / self.scale
 
+    def keeps_its_corner(self, area: QRectF) -> bool:
+        """As it does when only the axis changes its width."""
+        return area.bottomRight() == self.area.bottomRight()
+
     def within(self, area: QRectF) -> "View":
         """If only the axis has changed its width, every point stays where it is."""
-        stays = area.bottomRight() == self.area.bottomRight()
-        return View(area, self.place(area.center()) if stays else self.centre, self.scale)
+        centre = self.place(area.center()) if self.keeps_its_corner(area) else self.centre
+        return View(area, centre, self.scale)
 
     def panned(self, by: QPointF, data: Bounds) -> "View":
         reach = FARTHEST_PAN * max(data[2] - data[0], data[3] - data[1])

@@ -78,7 +78,6 @@ class Side(QFrame):
         self._results = TabbedCard("Results", panels)
         self._column.addWidget(self._cost, 2)
         self._column.addWidget(self._results, 3)
-        self._shown: list[QWidget] = [self._cost, self._results]
 
     @cached_property
     def _explore(self) -> ExploreCard:
@@ -124,13 +123,14 @@ class Side(QFrame):
         self.show_page("results" if self.shows(page) else page)
 
     def show_page(self, page: str) -> None:
+        before = self._parts_of(self.page)
         self.page = "cost" if self._preferences.is_presenting else page
-        before, self._shown = self._shown, self._parts_of(self.page)
-        for part in set(before) - set(self._shown):
+        shown = self._parts_of(self.page)
+        for part in set(before) - set(shown):
             if (focused := self.window().focusWidget()) and part.isAncestorOf(focused):
                 self.setFocus()  # or Qt would hand it to a button far away
             part.hide()
-        for part in self._shown:
+        for part in shown:
             part.show()
         self.page_changed.emit()
 
