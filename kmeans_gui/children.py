@@ -5,17 +5,21 @@ Questions and answers are pickles, on its standard input and output.
 
 import os
 import pickle
-import subprocess
 import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+if TYPE_CHECKING:
+    import subprocess
 
 Child: TypeAlias = "subprocess.Popen[bytes]"
 READY = b"\0ready\n"  # Python's own start-up may print before this
 
 
 def start(module: str, *arguments: str, talks: bool = True, **environment: str) -> Child:
+    import subprocess  # not while launching
+
     pipe = subprocess.PIPE if talks else subprocess.DEVNULL
     return subprocess.Popen(
         [sys.executable, "-m", module, *arguments],

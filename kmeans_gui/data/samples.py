@@ -2,12 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib.resources import as_file, files
 
 import numpy as np
 
 from kmeans_gui.data import generators
 from kmeans_gui.data.table import Floats, Table
+from kmeans_gui.resources import ASSETS
 
 SMALLEST_SIZE = 10
 LARGEST_SIZE = 10_000_000
@@ -28,8 +28,7 @@ class Sample:
             return Table.of_numbers(self.title, points, self.columns)
         from kmeans_gui.data.read import read_table
 
-        with as_file(files("kmeans_gui.assets") / "samples" / f"{self.name}.csv") as path:
-            return read_table(path)
+        return read_table(ASSETS / "samples" / f"{self.name}.csv")
 
 
 SAMPLES = {

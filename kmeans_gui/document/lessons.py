@@ -7,7 +7,6 @@ import math
 import tomllib
 from collections.abc import Collection
 from dataclasses import dataclass, replace
-from importlib.resources import files
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -56,10 +55,6 @@ class Page:
 class Lesson:
     title: str
     pages: tuple[Page, ...]
-
-
-def built_in_lessons() -> list[Path]:
-    return sorted(Path(str(files("kmeans_gui.assets") / "lessons")).glob("*.toml"))
 
 
 def title_of(path: Path) -> str:

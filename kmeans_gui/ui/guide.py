@@ -1,12 +1,18 @@
 """Takes the window through a lesson, and gives the user's own work back at the end."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from PySide6.QtCore import QObject, Signal
 
 from kmeans_gui.document.document import History, Version
-from kmeans_gui.document.lessons import Lesson, Page
 from kmeans_gui.document.moment import END
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.player import Player
+
+if TYPE_CHECKING:
+    from kmeans_gui.document.lessons import Lesson, Page
 
 
 class Guide(QObject):

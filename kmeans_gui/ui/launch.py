@@ -87,7 +87,6 @@ def _application() -> QApplication:
             os._exit(2)
 
     previous = qInstallMessageHandler(leave_if_fatal)
-    application = QApplication(["kmeans-gui"])
+    application = QApplication(["kmeans-gui", "-style", "Fusion"])
     qInstallMessageHandler(previous)
-    application.setStyle("Fusion")
     return application

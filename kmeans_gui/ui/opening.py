@@ -13,7 +13,6 @@ from kmeans_gui.data.options import ReadOptions
 from kmeans_gui.document import editing
 from kmeans_gui.document.document import History, Version
 from kmeans_gui.document.frame import Frame
-from kmeans_gui.document.lessons import read_lesson
 from kmeans_gui.document.moment import Cursor
 from kmeans_gui.document.plan import Plan
 from kmeans_gui.document.saved import is_saved_file
@@ -79,6 +78,8 @@ class Opener(QObject):
         elif path.suffix.lower() != LESSON_SUFFIX:
             self.open(FileSource(path))
         else:
+            from kmeans_gui.document.lessons import read_lesson  # not while launching
+
             try:
                 self._guide.begin(read_lesson(path))
             except ValueError as fault:

@@ -5,6 +5,8 @@ pyqtgraph's package is laid out, which is why its version is pinned.
 """
 
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from importlib import import_module
 from importlib.util import find_spec
@@ -20,6 +22,7 @@ UNUSED = (
     *("colormap", "imageview", "SRTTransform", "SRTTransform3D", "WidgetGroup"),
     "graphicsItems.ViewBox.ViewBoxMenu",
 )
+NEVER_CALLED = ("cProfile", "subprocess", "xml.etree.ElementTree", "pyqtgraph.util.cprint")
 
 
 def import_pyqtgraph() -> None:
@@ -27,27 +30,36 @@ def import_pyqtgraph() -> None:
     if spec is None or spec.origin is None:
         return
     home = Path(spec.origin).parent
-    skipped = [f"pyqtgraph.{part}.{file.stem}" for part in USED for file in (home / part).iterdir()]
-    blanks: dict[str, Any] = {name: _Blank(name) for name in skipped}
-    # None makes an import fail, and pyqtgraph does without these two.
-    blanks |= dict.fromkeys({"PySide6.QtSvg", "PySide6.QtTest"} - set(sys.modules))
+    items = [f"pyqtgraph.{part}.{file.stem}" for part in USED for file in (home / part).iterdir()]
     sys.modules.update({f"pyqtgraph.{name}": _Blank(name) for name in UNUSED})
     originals = [_mirrored(name) for name in ("QtCore", "QtGui", "QtWidgets")]
-    sys.modules.update(blanks)
+    # None makes an import fail, and pyqtgraph does without these two.
+    optional = dict.fromkeys(["PySide6.QtSvg", "PySide6.QtTest"])
+    with _standing_in({name: _Blank(name) for name in NEVER_CALLED} | optional):
+        try:
+            with _standing_in({name: _Blank(name) for name in items}):
+                pyqtgraph = import_module("pyqtgraph")
+        finally:
+            for original in originals:
+                del vars(original)["__dir__"]
+        for part, names in USED.items():
+            for name in names:
+                setattr(pyqtgraph, name, getattr(import_module(f"pyqtgraph.{part}.{name}"), name))
+
+
+@contextmanager
+def _standing_in(modules: dict[str, Any]) -> Iterator[None]:
+    missing = {name: module for name, module in modules.items() if name not in sys.modules}
+    sys.modules.update(missing)
     try:
-        pyqtgraph = import_module("pyqtgraph")
+        yield
     finally:
-        for name in blanks:
+        for name in missing:
             del sys.modules[name]
-        for original in originals:
-            del vars(original)["__dir__"]
-    for part, names in USED.items():
-        for name in names:
-            setattr(pyqtgraph, name, getattr(import_module(f"pyqtgraph.{part}.{name}"), name))
 
 
 class _Blank(ModuleType):
-    """Stands in for an item or a widget while the package gathers all their names."""
+    """Stands in for a module that the package imports and the window does not need."""
 
     __all__ = ()
 

@@ -2,16 +2,13 @@
 
 from dataclasses import asdict, dataclass
 from functools import cache, lru_cache
-from importlib.resources import files
-from pathlib import Path
 from string import Template
 from typing import Any
 
 from PySide6.QtGui import QColor, QFont, QFontDatabase, QIcon, QPalette
 
 from kmeans_gui.export.figures import page
-
-ASSETS = Path(str(files("kmeans_gui.assets")))
+from kmeans_gui.resources import ASSETS
 
 
 @dataclass(frozen=True)

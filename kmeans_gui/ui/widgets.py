@@ -5,7 +5,16 @@ from collections.abc import Callable, Collection, Mapping
 from typing import Any, TypeVar
 
 from PySide6.QtCore import QEvent, QLocale, QSize, Qt, Signal
-from PySide6.QtGui import QAction, QColor, QKeyEvent, QPainter, QPaintEvent, QPen, QWheelEvent
+from PySide6.QtGui import (
+    QAction,
+    QColor,
+    QKeyEvent,
+    QPainter,
+    QPaintEvent,
+    QPen,
+    QShowEvent,
+    QWheelEvent,
+)
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QApplication,
@@ -22,9 +31,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSlider,
     QSpinBox,
-    QStyle,
     QStyledItemDelegate,
-    QStyleOptionComboBox,
     QTableView,
     QTabWidget,
     QWidget,
@@ -32,6 +39,7 @@ from PySide6.QtWidgets import (
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | int | None  # a number is a gap, and None a stretch
+MENU_TRIM = 48  # pixels: more than its padding and its arrow take
 CLICKER_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp)
 
 
@@ -43,7 +51,7 @@ def named(widget: W, name: str, role: str = "") -> W:
 
 
 def restyle(widget: QWidget, name: str, value: object) -> None:
-    if widget.property(name) != value:
+    if (widget.property(name) or None) != (value or None):
         widget.setProperty(name, value)
         widget.style().unpolish(widget)
         widget.style().polish(widget)
@@ -237,6 +245,11 @@ class Menu(QComboBox):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         """As Qt's own, but a title that is too long ends in an ellipsis."""
+        if self.fontMetrics().horizontalAdvance(self.currentText()) <= self.width() - MENU_TRIM:
+            super().paintEvent(event)
+            return
+        from PySide6.QtWidgets import QStyle, QStyleOptionComboBox  # slow to set up
+
         option, box = QStyleOptionComboBox(), QStyle.ComplexControl.CC_ComboBox
         self.initStyleOption(option)
         field = self.style().subControlRect(
@@ -281,6 +294,20 @@ def tabs(name: str) -> QTabWidget:
     result = named(QTabWidget(usesScrollButtons=False), name)
     result.tabBar().setAccessibleName(name)
     return result
+
+
+class Later(QWidget):
+    """Holds the place of a panel that is only made when it is first shown."""
+
+    def __init__(self, make: Callable[[], QWidget]) -> None:
+        super().__init__()
+        self._make: Callable[[], QWidget] | None = make
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if make := self._make:
+            self._make = None
+            self.setLayout(column(panel := make()))
+            panel.show()
 
 
 class TabbedCard(QFrame):

@@ -5,9 +5,17 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, Qt, Signal
+from PySide6.QtCore import QByteArray, QChildEvent, Qt, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
-from PySide6.QtWidgets import QAbstractButton, QComboBox, QFrame, QLabel, QMainWindow, QSplitter
+from PySide6.QtWidgets import (
+    QAbstractButton,
+    QComboBox,
+    QDialog,
+    QFrame,
+    QLabel,
+    QMainWindow,
+    QSplitter,
+)
 
 from engine.step import Step
 from kmeans_gui.data.table import Floats
@@ -30,6 +38,7 @@ from kmeans_gui.ui.panels.transport import Transport
 from kmeans_gui.ui.picker import Picker
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.preferences import Preferences
+from kmeans_gui.ui.styling import Styler
 from kmeans_gui.ui.theme import icon
 from kmeans_gui.ui.widgets import column, holding, row, scrolling, spaced
 from kmeans_gui.ui.work.errands import Errands
@@ -43,6 +52,7 @@ if TYPE_CHECKING:
 TITLE = "K-Means Magnets"
 USUAL_SIZE = (1400, 880)
 SIDEBAR = 228
+REARRANGING_MS = 70
 # For each page of the right-hand side: its least width, and its share of a larger window.
 SIDE_WIDTHS = {
     "results": (310, 0.2),
@@ -63,7 +73,6 @@ class MainWindow(QMainWindow):
         self.setAcceptDrops(True)
         self.setAnimated(False)  # it has no docks to animate
         self.preferences = preferences = Preferences(self)
-        self._theme: object = None
         self.setPalette(preferences.theme.palette())  # now, while there are no parts to tell
         preferences.changed.connect(self._restyle)
 
@@ -73,6 +82,7 @@ class MainWindow(QMainWindow):
         self.player = Player(live, animate, lambda: self.stage.is_drawing)
         self.guide = Guide(live, self.player)
         self.stage = Stage(live, self.hand, self.player, preferences)
+        self._styler = Styler(preferences.theme, self.stage.curtain)
         self._errands = errands = Errands(self)
         self.saver = Saver(self, live, self.guide, self.stage, errands, preferences)
         self.results = Results(self, live, self.saver, errands)
@@ -85,11 +95,12 @@ class MainWindow(QMainWindow):
         self.side = Side(live, self.commands, self.picker, self.opener, preferences)
         for title, fill in MENUS.items():
             fill(self, self.menuBar().addMenu(title))
-        self.side.build(self.player)
+        self.side.build(self.player, self._styler)
         self._status = StatusLine(live, self.hand)
         self._own_workers: list[Worker] = [self.picker, errands, self.stage.curtain]
         self._lay_out()
-        self._restyle()  # last, since every widget that changes parents is styled again
+        # Last, since every widget that changes parents is styled again.
+        self.setStyleSheet(preferences.theme.style_sheet())
         self._connect()
         self.opener.begin()
         self._recovery.look_for_copies()
@@ -174,6 +185,11 @@ class MainWindow(QMainWindow):
         else:
             super().keyPressEvent(event)
 
+    def childEvent(self, event: QChildEvent) -> None:
+        if event.polished() and isinstance(child := event.child(), QDialog):
+            self._styler.add(child)
+        super().childEvent(event)
+
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_side()
 
@@ -225,15 +241,17 @@ class MainWindow(QMainWindow):
         self._transport = Transport(live, commands, self.player, self.guide, preferences)
         middle = column(LessonPanel(self.guide, preferences), self.stage, self._transport, gap=10)
         middle.setStretch(1, 1)
+        centre = holding(middle)
 
         self._splitter = QSplitter(childrenCollapsible=False, handleWidth=10)
-        self._splitter.addWidget(holding(middle))
+        self._splitter.addWidget(centre)
         self._splitter.addWidget(self.side)
         self._splitter.setStretchFactor(0, 1)
         self._whole = row(self._sidebar, self._splitter, gap=2, margins=(0, 10, 10, 10))
         self._body.setLayout(self._whole)
         self.setCentralWidget(self._body)
         self.setStatusBar(self._status)
+        self._styler.add(self.menuBar(), self._status, self._sidebar, centre)
         screen = self.screen().availableSize()
         self.resize(min(USUAL_SIZE[0], screen.width()), min(USUAL_SIZE[1], screen.height() - 40))
         if isinstance(geometry := preferences.store.value("geometry"), QByteArray):
@@ -257,9 +275,9 @@ class MainWindow(QMainWindow):
         self._errands.notified.connect(self._status.notify)
         self.side.failed.connect(self.report)
 
-    def _paint_once_rearranged(self) -> None:
+    def _paint_once_rearranged(self, ms: int = REARRANGING_MS) -> None:
         if self.isVisible():
-            self.stage.curtain.hold([self._body, *self.stage.panes[1:]])
+            self.stage.curtain.hold([self._body, *self.stage.panes[1:]], ms)
 
     def _fit_side(self) -> None:
         least, share = SIDE_WIDTHS[self.side.page]
@@ -282,8 +300,7 @@ class MainWindow(QMainWindow):
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – {TITLE}")
 
     def _restyle(self) -> None:
-        if self.preferences.theme != self._theme:
-            self._theme = self.preferences.theme
-            self._paint_once_rearranged()
-            self.setPalette(self.preferences.theme.palette())
-            self.setStyleSheet(self.preferences.theme.style_sheet())
+        if (theme := self.preferences.theme) != self._styler.theme:
+            self._paint_once_rearranged(ms=1)
+            self.setPalette(theme.palette())
+            self._styler.change_to(theme)

@@ -2,9 +2,10 @@ import random
 
 import pytest
 
-from kmeans_gui.document.lessons import built_in_lessons, read_lesson
+from kmeans_gui.document.lessons import read_lesson
 from kmeans_gui.document.staging import Stager
 from kmeans_gui.progress import silent
+from kmeans_gui.resources import built_in_lessons
 
 VALUES = [
     *("0", "-1", "2", "1e999", "nan", "9" * 30, "true", '""', '"end"', '"jump 0"', '"place 99"'),

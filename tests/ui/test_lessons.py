@@ -1,11 +1,13 @@
 """Plays each lesson with a clicker, and checks that what its pages claim really happens."""
 
+import tomllib
+
 import numpy as np
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFileDialog, QLineEdit, QMenu
 
-from kmeans_gui.document.lessons import built_in_lessons
+from kmeans_gui.resources import built_in_lessons
 from tests import oracle
 
 FIVE = [(-2.9, -1.8), (-4.1, 2.2), (-0.2, 3.0), (1.7, -2.4), (4.0, 1.6)]
@@ -163,8 +165,14 @@ def test_a_teachers_own_lesson_opens_with_its_words_as_typed(drive, tmp_path):
 
 def test_a_lesson_can_be_copied_edited_and_opened(drive, tmp_path):
     user, path = drive(), tmp_path / "mine.toml"
-    menus = user.window.findChildren(QMenu)
-    next(each for each in menus if each.title() == "Save a Copy to Edit").actions()[0].trigger()
+    menus = {each.title(): each for each in user.window.findChildren(QMenu)}
+    menus["&Lessons"].popup(user.window.pos())
+    menus["&Lessons"].close()
+    title = tomllib.loads(built_in_lessons()[0].read_text("utf-8"))["title"]
+    assert menus["&Lessons"].actions()[0].text() == title
+    copy = menus["Save a Copy to Edit"].actions()[0]
+    assert copy.text() == f"{title}…"
+    copy.trigger()
     chooser = user.window.findChild(QFileDialog)
     chooser.findChild(QLineEdit, "fileNameEdit").setText(str(path))
     chooser.accept()

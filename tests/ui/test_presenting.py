@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QLabel, QScrollArea, QSplitter
+from PySide6.QtWidgets import QAbstractButton, QDialog, QLabel, QScrollArea, QSplitter
 
 # What a title bar and a task bar leave of 1024 x 768 and of 1366 x 768.
 SMALL_WINDOWS = [(1024, 700), (1366, 700)]
@@ -41,6 +41,31 @@ def test_theme_follows_the_system_unless_one_is_chosen(drive, monkeypatch):
     user.do("theme:light")
     assert lightness(user) > 240
     assert lightness(drive()) > 240
+
+
+def test_a_changed_theme_looks_as_it_does_from_the_launch(drive):
+    def looks(user):
+        """Of panels made before the change and after it, and of a dialog."""
+        for action in ("data", "data", "find", "explore"):
+            user.do(action)
+            yield user.window.grab().toImage()
+        user.tab("Compare")
+        yield user.window.grab().toImage()
+        user.do("shortcuts")
+        dialog = user.window.findChild(QDialog)
+        yield dialog.grab().toImage()
+        dialog.close()
+        user.activate()
+        user.tab("Clusters")
+
+    for theme in ("theme:dark", "theme:light"):
+        changed = drive()
+        changed.do("finish", "data", "data", theme)
+        seen = list(looks(changed))
+        changed.discard()
+        launched = drive()
+        launched.do("finish")
+        assert [a == b for a, b in zip(seen, looks(launched), strict=True)] == [True] * 6
 
 
 @pytest.mark.parametrize("size", SMALL_WINDOWS)

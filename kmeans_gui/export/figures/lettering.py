@@ -7,8 +7,6 @@ from bisect import bisect
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
-from importlib.resources import files
-from pathlib import Path
 
 from matplotlib import font_manager
 from matplotlib.font_manager import FontEntry, FontProperties, fontManager
@@ -16,6 +14,7 @@ from matplotlib.ft2font import FT2Font
 from matplotlib.textpath import text_to_path
 
 from kmeans_gui.export.figures.page import TEXT
+from kmeans_gui.resources import ASSETS
 
 FAMILY = "Inter"
 REGULAR, BOLD = 400, 600
@@ -88,9 +87,8 @@ def _letters_within(text: str, width: float, size: float, bold: bool = False) ->
 @cache
 def _own_letters() -> frozenset[int]:
     """Also puts our typeface ahead of any other version of it on the system."""
-    folder = Path(str(files("kmeans_gui.assets"))) / "fonts"
     for name, weight in (("SemiBold", BOLD), ("Regular", REGULAR)):
-        path = str(folder / f"{FAMILY}-{name}.ttf")
+        path = str(ASSETS / "fonts" / f"{FAMILY}-{name}.ttf")
         fontManager.ttflist.insert(0, FontEntry(path, name=FAMILY, weight=weight, size="scalable"))
     return frozenset(font_manager.get_font(path).get_charmap())
 

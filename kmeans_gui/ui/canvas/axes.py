@@ -22,6 +22,9 @@ class QuietAxis(pg.AxisItem):  # type: ignore[misc]
         self.enableAutoSIPrefix(False)
         self.setStyle(tickTextOffset=5, autoExpandTextSpace=False, tickTextWidth=0)
 
+    def updateAutoSIPrefix(self) -> None:
+        """There is none. pyqtgraph would set the title again at each change of range."""
+
     def restyle(self, theme: Theme, size: float) -> None:
         self._size = size
         self.setPen(pg.mkPen(None))

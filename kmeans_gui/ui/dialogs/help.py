@@ -6,7 +6,7 @@ from html import escape
 from PySide6.QtGui import QKeySequence
 from PySide6.QtWidgets import QMenu, QTextBrowser, QWidget
 
-from kmeans_gui.ui.theme import ASSETS
+from kmeans_gui.resources import ASSETS
 from kmeans_gui.ui.widgets import button, column, dialog, named, row
 
 OTHER_KEYS = [

@@ -25,6 +25,7 @@ class ComparePanel(QWidget):
             "Random and farthest-first starts, under Euclidean and Manhattan, for 20 iterations"
         )
         for each, name in ((pin, "pin"), (many, "trials")):
+            each.setEnabled(commands[name].isEnabled())
             commands[name].enabledChanged.connect(each.setEnabled)
         heading = row(label("Side by side", "section"), None, study)
         parts = heading, self._count, self._hint, 4, row(pin, many), trials, None
@@ -32,9 +33,8 @@ class ComparePanel(QWidget):
         self.setLayout(column(self._area))
         live.requested.connect(self._show)
         self._trials = trials
-        commands["trials"].triggered.connect(
-            lambda: QTimer.singleShot(LAID_OUT_MS, self, self._reveal)
-        )
+        trials.started.connect(lambda: QTimer.singleShot(LAID_OUT_MS, self, self._reveal))
+        self._show()
 
     def _reveal(self) -> None:
         self._area.ensureWidgetVisible(self._trials, 0, 0)

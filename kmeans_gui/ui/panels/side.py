@@ -1,6 +1,6 @@
 """The right-hand side: the results, or in their place the data or the exploring panels.
 
-Those two are made when they are first shown, so that the launch does not wait for them.
+Panels that begin hidden are made when first shown, so that the launch does not wait for them.
 """
 
 from __future__ import annotations
@@ -16,19 +16,18 @@ from kmeans_gui.data.spark.sample import sample_words
 from kmeans_gui.ui.commands import Commands
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.opening import Opener
-from kmeans_gui.ui.panels.algorithm import AlgorithmPanel
 from kmeans_gui.ui.panels.clusters import ClustersPanel
-from kmeans_gui.ui.panels.compare import ComparePanel
 from kmeans_gui.ui.panels.cost import CostPanel
-from kmeans_gui.ui.panels.trials import TrialsPanel
 from kmeans_gui.ui.picker import Picker
 from kmeans_gui.ui.player import Player
 from kmeans_gui.ui.preferences import Preferences
-from kmeans_gui.ui.widgets import TabbedCard, column
+from kmeans_gui.ui.styling import Styler
+from kmeans_gui.ui.widgets import Later, TabbedCard, column
 
 if TYPE_CHECKING:
     from kmeans_gui.ui.analysis.panel import AnalysisPanel
     from kmeans_gui.ui.panels.explore import ExploreCard
+    from kmeans_gui.ui.panels.trials import TrialsPanel
 
 IMPORT_AFTER_MS = 250  # while the user is still looking, to halve the first showing
 
@@ -59,32 +58,53 @@ class Side(QFrame):
         self.page = "results"
         self._live, self._commands, self._picker = live, commands, picker
         self._opener, self._preferences = opener, preferences
-        self._analyses: dict[str, AnalysisPanel] = {}
+        self.workers: list[Worker] = []
+        self._analyses: dict[str, AnalysisPanel | TrialsPanel] = {}
         self._column = column(gap=10)
         QTimer.singleShot(IMPORT_AFTER_MS, self, lambda: import_module(f"{__package__}.explore"))
         self.setLayout(self._column)
 
-    def build(self, player: Player) -> None:
+    def build(self, player: Player, styler: Styler) -> None:
         """Apart from construction, since the commands need a side to act on."""
         live, commands, preferences = self._live, self._commands, self._preferences
-        self.trials = TrialsPanel(live, player, preferences)
-        self.workers: list[Worker] = [self.trials]
+        self._player = player
         self._cost = CostPanel(live, player, preferences)
         panels: dict[str, tuple[str, QWidget]] = {
             "clusters": ("Clusters", ClustersPanel(live, self._picker, commands, preferences)),
-            "algorithm": ("Algorithm", AlgorithmPanel(live)),
-            "compare": ("Compare", ComparePanel(live, commands, self.trials)),
+            "algorithm": ("Algorithm", Later(self._algorithm)),
+            "compare": ("Compare", Later(self._compare)),
         }
         self._results = TabbedCard("Results", panels)
         self._column.addWidget(self._cost, 2)
         self._column.addWidget(self._results, 3)
+        self._styler = styler
+        styler.add(self._cost, self._results)
+
+    def _algorithm(self) -> QWidget:
+        from kmeans_gui.ui.panels.algorithm import AlgorithmPanel
+
+        return AlgorithmPanel(self._live)
+
+    def _compare(self) -> QWidget:
+        from kmeans_gui.ui.panels.compare import ComparePanel
+
+        return ComparePanel(self._live, self._commands, self.trials)
+
+    @cached_property
+    def trials(self) -> TrialsPanel:
+        from kmeans_gui.ui.panels.trials import TrialsPanel
+
+        trials = self._analyses["trials"] = TrialsPanel(self._live, self._player, self._preferences)
+        trials.setParent(self)
+        self.workers.append(trials)
+        return trials
 
     @cached_property
     def _explore(self) -> ExploreCard:
         from kmeans_gui.ui.panels.explore import ExploreCard
 
         card = ExploreCard(self._live, self._commands, self._picker, self._preferences)
-        self._analyses = card.analyses
+        self._analyses |= card.analyses
         for panel in card.analyses.values():
             panel.failed.connect(self.failed)
         self.workers += [card.rows, *card.analyses.values()]
@@ -104,14 +124,13 @@ class Side(QFrame):
         """What the panels have worked out for the clusters on screen, by name."""
         found = {name: panel.result for name, panel in self._analyses.items()}
         if self._live.frame and sample_words(self._live.frame.dataset):
-            found = {}  # their figures would not say that they are of a sample
-        found["trials"] = list(self.trials.results)
+            # The others' figures would not say that they are of a sample.
+            found = {"trials": found.get("trials")}
         return {name: result for name, result in found.items() if result}
 
     def cancel(self) -> bool:
         """Give up a panel's long work, and say whether there was any."""
-        panels: list[TrialsPanel | AnalysisPanel] = [self.trials, *self._analyses.values()]
-        working = [panel for panel in panels if panel.is_busy]
+        working = [panel for panel in self._analyses.values() if panel.is_busy]
         for panel in working:
             panel.cancel()
         return bool(working)
@@ -161,3 +180,4 @@ class Side(QFrame):
     def _add_hidden(self, part: QWidget) -> None:
         part.hide()
         self._column.addWidget(part)
+        self._styler.add(part)

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QWidget
 
@@ -24,9 +24,11 @@ ROW, TITLE, INSET, REACH = 52, 17, 7, 10
 
 
 class TrialsPanel(QWidget):
+    started = Signal()
+
     def __init__(self, live: LiveDocument, player: Player, preferences: Preferences) -> None:
         super().__init__()
-        self.results: list[Trial] = []
+        self._found: list[Trial] = []
         self.lane = Lane(self)
         self._live, self._player, self._preferences = live, player, preferences
         self._question: Hashable = None
@@ -46,6 +48,11 @@ class TrialsPanel(QWidget):
     def is_busy(self) -> bool:
         return self.lane.is_busy
 
+    @property
+    def result(self) -> list[Trial]:
+        """The trials so far, which a job may be adding to."""
+        return list(self._found)
+
     def stop(self) -> None:
         self.lane.cancel()
 
@@ -57,7 +64,7 @@ class TrialsPanel(QWidget):
         if (frame := self._live.frame) is None:
             return
         found: list[Trial] = []
-        self.results, self._question, self._pointed = found, _question(frame), None
+        self._found, self._question, self._pointed = found, _question(frame), None
 
         def work(progress: Progress) -> None:
             for trial in trials(frame.dataset, comparable(frame.run.settings), progress):
@@ -67,10 +74,11 @@ class TrialsPanel(QWidget):
         self._status = "Trying starts…"
         self._repainting.start()
         self.show()
+        self.started.emit()
 
     def places(self) -> tuple[list[Trial], np.ndarray]:
         """The trials so far, and the pixel of each."""
-        shown = list(self.results)
+        shown = self.result
         rows = np.array([list(STARTS).index(trial.start) for trial in shown])
         shake = np.array([trial.seed * 0.618034 % 1 for trial in shown])
         across = self._across(np.array([trial.cost for trial in shown]), shown)
@@ -114,7 +122,7 @@ class TrialsPanel(QWidget):
         self._replay()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        by_cost = sorted(self.results, key=lambda trial: trial.cost)
+        by_cost = sorted(self.result, key=lambda trial: trial.cost)
         ways = {Qt.Key.Key_Right: 1, Qt.Key.Key_Left: -1}
         if by_cost and (way := ways.get(Qt.Key(event.key()))):
             index = by_cost.index(self._pointed) + way if self._pointed else min(way, 0)
@@ -174,7 +182,7 @@ class TrialsPanel(QWidget):
     def _drop_if_outdated(self, frame: Frame) -> None:
         if self._question and self._question != _question(frame):
             self.lane.cancel()
-            self.results, self._question = [], None
+            self._found, self._question = [], None
             self.hide()
         self.update()
 
