@@ -1,5 +1,7 @@
 """Draws every one of many points into a picture, in one pass over them and one over the pixels."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -23,6 +25,13 @@ MOST_AT_ONCE = 0.12  # of the points. With more to repaint, it is quicker to sta
 MOST_REPAINTED = 0.5  # or with more in all, so that no rounding builds up
 
 
+class _Drawn(NamedTuple):
+    xy: Floats
+    framing: object
+    inks: Inks
+    colours: Sums
+
+
 class Easel:
     """Keeps its last picture's sums, since a step changes the colour of few points.
 
@@ -32,7 +41,7 @@ class Easel:
     def __init__(self) -> None:
         self._sums, self._spare = _Buffer(), _Buffer()
         self._allowance = 0
-        self._last: tuple[Floats, object, Inks, Sums] | None = None
+        self._last: _Drawn | None = None
 
     def draw(
         self,
@@ -68,20 +77,21 @@ class Easel:
         weights = palette[:, 3:] / np.float32(255)
         colours = np.ascontiguousarray(np.hstack([palette[:, :3] * weights, weights]), np.float32)
         last, self._last = self._last, None
-        same_places = last is not None and last[0] is xy and last[1] == (view, size, dpr)
+        framing = view, size, dpr
+        same_places = last is not None and last.xy is xy and last.framing == framing
         most = min(self._allowance, int(MOST_AT_ONCE * len(xy)))
-        rows = _recoloured(*last[2:], inks, colours, most) if last and same_places else None
+        rows = _recoloured(last, inks, colours, most) if last and same_places else None
         if last and inks is not None and rows is not None:
             self._allowance -= len(rows)
             some = xy.take(rows, axis=0)
             add(some, inks[rows], colours * COLOUR_ONLY)
-            add(some, last[2][rows], last[3] * -COLOUR_ONLY)
+            add(some, last.inks[rows], last.colours * -COLOUR_ONLY)
         else:
             self._allowance = int(MOST_REPAINTED * len(xy))
             self._sums.cleared((height + len(stamp) - 1, width + len(stamp) - 1, 4))
             add(xy, np.zeros(0, np.uint16) if inks is None else inks, colours)
         if inks is not None:
-            self._last = xy, (view, size, dpr), inks, colours
+            self._last = _Drawn(xy, framing, inks, colours)
 
         picture = np.empty((height, width, 4), np.uint8)
         lone = 0.95 if radius > 1 else 0.7 if in_view < 1_000_000 else 0.4
@@ -109,15 +119,13 @@ def warm_up() -> None:
     Easel().draw(np.zeros((1, 2)), None, np.zeros((1, 4), np.uint8), (-1, -1, 1, 1), (2, 2), 1)
 
 
-def _recoloured(
-    old: Inks, old_colours: Sums, new: Inks | None, colours: Sums, most: int
-) -> Rows | None:
+def _recoloured(old: _Drawn, new: Inks | None, colours: Sums, most: int) -> Rows | None:
     """The points that look different, if they are few and each pixel keeps its weight."""
-    shared = min(len(old_colours), len(colours))
-    is_even = not np.ptp(np.append(old_colours[:, 3], colours[:, 3]))
-    if new is None or not is_even or not np.array_equal(old_colours[:shared], colours[:shared]):
+    shared = min(len(old.colours), len(colours))
+    is_even = not np.ptp(np.append(old.colours[:, 3], colours[:, 3]))
+    if new is None or not is_even or not np.array_equal(old.colours[:shared], colours[:shared]):
         return None
-    differs = differing(old, new)
+    differs = differing(old.inks, new)
     return np.flatnonzero(differs) if np.count_nonzero(differs) <= most else None
 
 

@@ -19,6 +19,7 @@ class QuietAxis(pg.AxisItem):  # type: ignore[misc]
     def __init__(self, side: str) -> None:
         super().__init__(side, maxTickLength=0)
         self._axis, self._size = Axis(""), 1.0
+        self._fitted: object = None
         self.enableAutoSIPrefix(False)
         self.setStyle(tickTextOffset=5, autoExpandTextSpace=False, tickTextWidth=0)
 
@@ -48,9 +49,11 @@ class QuietAxis(pg.AxisItem):  # type: ignore[misc]
         if not 0 <= self.style["tickTextWidth"] - width <= most_spare:
             self.setStyle(tickTextWidth=width)
 
-    def texts_between(self, low: float, high: float, length: float) -> list[str]:
-        self.tickValues(low, high, length)
-        return self._texts
+    def make_room_between(self, low: float, high: float, length: float, most_spare: float) -> None:
+        if (wanted := (self._axis, self._size, low, high, length)) != self._fitted:
+            self._fitted = wanted
+            self.tickValues(low, high, length)
+            self.make_room_for(self._texts, most_spare)
 
     def tickValues(self, minVal: float, maxVal: float, size: float) -> Any:
         is_across = self.orientation == "bottom"

@@ -1,12 +1,14 @@
-"""The picture of a magnet: a horseshoe on a disc, with its number."""
+"""The picture of a magnet: a horseshoe on a disc, with its number. And that of a stop."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
 
 from kmeans_gui.document.legend import Key
-from kmeans_gui.ui.theme import LIGHT, faded, font
+from kmeans_gui.ui.theme import LIGHT, Theme, faded, font
 
 RADIUS = 18  # of the disc as it is drawn below, before scaling
 LEAST_LEGIBLE = 8
@@ -18,23 +20,40 @@ def magnet_picture(key: Key, is_legible: bool, radius: float, dpr: float) -> QPi
     return _picture(key.colour, key.number if is_legible else None, radius, dpr)
 
 
-@lru_cache(maxsize=2048)
-def _picture(colour: str, number: int | None, radius: float, dpr: float) -> QPixmap:
-    scale = radius / RADIUS
-    side = round(2 * REACH * scale * dpr)
+@lru_cache(maxsize=8)
+def stop_picture(theme: Theme, size: float, dpr: float) -> QPixmap:
+    """A place on a magnet's trail."""
+    with _drawing(4.5, size, dpr) as (picture, painter):
+        painter.setPen(QPen(QColor(theme.text), 1.2))
+        painter.setBrush(QColor(theme.card))
+        painter.drawEllipse(QPointF(), 2.8, 2.8)
+    return picture
+
+
+@contextmanager
+def _drawing(reach: float, scale: float, dpr: float) -> Iterator[tuple[QPixmap, QPainter]]:
+    """A clear square picture, and a painter whose origin is its middle."""
+    side = round(2 * reach * scale * dpr)
     picture = QPixmap(side, side)
     picture.fill(Qt.GlobalColor.transparent)
     with QPainter(picture) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.translate(side / 2, side / 2)
         painter.scale(scale * dpr, scale * dpr)
+        yield picture, painter
+    picture.setDevicePixelRatio(dpr)
+
+
+@lru_cache(maxsize=2048)
+def _picture(colour: str, number: int | None, radius: float, dpr: float) -> QPixmap:
+    scale = radius / RADIUS
+    with _drawing(REACH, scale, dpr) as (picture, painter):
         if number is None:
             _ringed_dot(painter, colour)
         else:
             _disc(painter)
             _horseshoe(painter, colour)
             _badge(painter, str(number), min(1.45, max(1, 0.88 / scale)))
-    picture.setDevicePixelRatio(dpr)
     return picture
 
 

@@ -255,28 +255,29 @@ class Canvas(QuietPlot):
         is_by_axis = is_resized and self.view.keeps_its_corner(area)
         if is_resized and len(self._target.magnets) > MOST_WHILE_RESIZING:
             self._settling.start()
-        data = self._target.projection.bounds
-        self._extent = self._extent or data
-        if self._chosen_view:
-            view = self._chosen_view.within(area)
-        else:
-            view = View.fitting(area, self._extent)
-            if not view.holds(self._target.magnets).all():
-                self._extent = widened(self._extent, self._target.magnets, data)
-                view = View.fitting(area, self._extent)
+        view = self._view_of(self._target, area)
         if has_moved := view != self.view:
             self.view = view
             left, bottom, right, top = view.bounds
             self.box.setRange(xRange=(left, right), yRange=(bottom, top), padding=0)
         # If the axis shrank on a resize that it had caused, that could go on for ever.
         spare = np.inf if is_by_axis or not has_moved else SPARE_AXIS if self._chosen_view else 0
-        texts = self.up.texts_between(view.bounds[1], view.bounds[3], area.height())
-        self.up.make_room_for(texts, spare)
+        self.up.make_room_between(view.bounds[1], view.bounds[3], area.height(), spare)
         if self._settling.isActive():
             return
         self.raster.show_scene(self._target, view, self.devicePixelRatioF(), self._preferences.size)
         if has_moved or not self.raster.is_due:  # or else the marks wait for their points
             self.redraw()
+
+    def _view_of(self, scene: Scene, area: QRectF) -> View:
+        """The user's own, or else one of all the points, which widens to take in the magnets."""
+        data = scene.projection.bounds
+        self._extent = self._extent or data
+        if self._chosen_view:
+            return self._chosen_view.within(area)
+        if not View.fitting(area, self._extent).holds(scene.magnets).all():
+            self._extent = widened(self._extent, scene.magnets, data)
+        return View.fitting(area, self._extent)
 
     def _restyle(self) -> None:
         self.restyle(self._preferences.theme, self._preferences.size)
