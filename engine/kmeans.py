@@ -108,7 +108,9 @@ class KMeans:
             settings = replace(settings, k=k)
             if settings.k != k:
                 raise ValueError(f"k is {k!r}, but init has {settings.k} positions. Leave k out.")
-        points = backends.load(table, settings.objective, settings.backend, settings.k)
+        points = backends.load(
+            table, settings.objective, settings.backend, settings.k, settings.refine
+        )
         try:
             return Run(points, settings)
         except BaseException:

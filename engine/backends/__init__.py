@@ -20,18 +20,20 @@ NEEDS = {
 # Up to these sizes plain Python has finished before Numba has loaded.
 SMALL_ROWS = 3_000
 SMALL_WORK = 150_000
+REFINING = 30  # times the work of a plain run, roughly
 
 
-def choose(backend: str, rows: int, width: int, k: int) -> str:
-    """Resolve "auto" by size alone, so that one input always takes one path."""
+def choose(backend: str, rows: int, width: int, k: int, refine: bool = False) -> str:
+    """Resolve "auto" by the size of the work alone, so that one input always takes one path."""
     if backend != "auto":
         return backend
-    is_small = rows <= SMALL_ROWS and rows * k * (width + 2) <= SMALL_WORK
+    work = rows * k * (width + 2) * (REFINING if refine else 1)
+    is_small = rows <= SMALL_ROWS and work <= SMALL_WORK
     return "python" if is_small or find_spec("numba") is None else "fast"
 
 
-def load(table: Any, objective: Objective, backend: str, k: int) -> Points:
-    points: Points = _module(table, backend, k).load(table, objective)
+def load(table: Any, objective: Objective, backend: str, k: int, refine: bool = False) -> Points:
+    points: Points = _module(table, backend, k, refine).load(table, objective)
     return points
 
 
@@ -54,9 +56,9 @@ def module(name: str) -> ModuleType:
         raise ValueError(NEEDS.get(name, needs)) from error
 
 
-def _module(table: Any, backend: str, k: int) -> ModuleType:
+def _module(table: Any, backend: str, k: int, refine: bool = False) -> ModuleType:
     if not is_spark_frame(table):
-        return module(choose(backend, len(table), width_of(table), k))
+        return module(choose(backend, len(table), width_of(table), k, refine))
     if backend not in ("auto", "spark"):
         raise ValueError(
             f"The data is on Spark, where the {backend} back end cannot read it. "

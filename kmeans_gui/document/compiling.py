@@ -7,6 +7,7 @@ compiles whatever the cache lacks, and this one only loads.
 import atexit
 import sys
 import threading
+from contextvars import ContextVar
 from importlib import import_module
 from typing import Any, NamedTuple
 
@@ -41,6 +42,7 @@ class Kernels(NamedTuple):
 
 
 RASTER = Kernels(module="kmeans_gui.document.raster")
+_only_loading = ContextVar("only_loading", default=False)  # the engine's helpers inherit it
 _loaded: set[Kernels] = set()
 _children: dict[tuple[Kernels, ...], children.Child] = {}
 
@@ -66,21 +68,22 @@ def is_compiled(kernels: Kernels) -> bool:
         return True
     from numba.core import event
 
-    thread = threading.current_thread()
-
     class Refusal(event.Listener):  # type: ignore[misc]
         def on_start(self, _event: Any) -> None:
-            if threading.current_thread() is thread:
+            if _only_loading.get():
                 raise _NotCached
 
         def on_end(self, _event: Any) -> None:
             pass
 
+    before = _only_loading.set(True)
     try:
         with event.install_listener("numba:compile", Refusal()):
             kernels.warm_up()
     except _NotCached:
         return False
+    finally:
+        _only_loading.reset(before)
     _loaded.add(kernels)
     return True
 

@@ -87,6 +87,7 @@ except ValueError as error:
 def test_a_small_demonstration_loads_no_compiler():
     code = "import sys, engine; engine.KMeans().fit(range(500)); print('numba' in sys.modules)"
     assert printed(code) == "False"
+    assert printed(code.replace("KMeans()", "KMeans(5, refine=True)")) == "True"
 
 
 def test_kernels_run_where_no_cache_can_be_written(tmp_path):
@@ -103,7 +104,65 @@ print(engine.KMeans(init=[0, 1], backend="fast").fit([0, 2, 10, 12])[1])
     source, centroids = printed(code, folder=tmp_path, **homes).splitlines()
     assert Path(source).is_relative_to(tmp_path)
     assert centroids == "[[1.0], [11.0]]"
-    assert not list(tmp_path.rglob("*.nbi"))
+    assert not list(tmp_path.rglob("*.nbc"))
+
+
+def test_a_second_process_compiles_nothing():
+    code = """
+from numba.core import event
+from engine.backends.fast.warm import warm_up
+from engine.settings import Settings
+
+with event.install_recorder("numba:compile") as recorder:
+    for settings in Settings(), Settings(metric="manhattan", update="median"):
+        for width in 2, 8:
+            warm_up(settings.objective, width)
+print({each.data["dispatcher"].__name__ for _, each in recorder.buffer})
+"""
+    printed(code)
+    assert printed(code) == "set()"
+
+
+def test_a_failed_write_to_the_cache_never_brings_old_code_back(tmp_path):
+    def answer(added, before=""):
+        source = f"@kernel\ndef add(x):\n    return x + {added}"
+        (tmp_path / "toy.py").write_text(f"from engine.backends.fast.jit import kernel\n{source}")
+        code = f"import toy\n{before}\nprint(toy.add(1))"
+        return printed(code, "-B", PYTHONPATH=str(tmp_path), NUMBA_CACHE_DIR=str(tmp_path))
+
+    full_disk = """
+import os
+def replace(source, target, usual=os.replace):
+    if target.endswith(".nbc"):
+        raise OSError("no space left")
+    usual(source, target)
+os.replace = replace
+"""
+    assert [answer(1), answer(100, full_disk), answer(100)] == ["2", "101", "101"]
+    assert len(list(tmp_path.rglob("toy.*.nbc"))) == 1
+
+
+def test_the_window_compiles_nothing_on_a_helper_thread(tmp_path):
+    (tmp_path / "toy.py").write_text("""
+import threading
+from engine.backends.fast.jit import kernel
+from engine.backends.fast.threads import in_chunks
+
+add, has_begun = kernel(lambda x: x + 1), threading.Event()
+
+def part(start, _stop):
+    return (has_begun.set(), add(1)) if start else has_begun.wait(30)
+
+def warm_up():
+    in_chunks(part, 2, 1)
+""")
+    code = """
+from engine.backends.fast.threads import in_chunks
+from kmeans_gui.document.compiling import Kernels, is_compiled
+in_chunks(max, 2, 1)
+print(is_compiled(Kernels(module="toy")))
+"""
+    assert printed(code, PYTHONPATH=str(tmp_path), NUMBA_NUM_THREADS="2") == "False"
 
 
 def test_the_screen_is_right_with_the_narrowest_registers():

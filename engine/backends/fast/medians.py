@@ -65,8 +65,6 @@ def write_medians(keys: Keys, groups: Groups, sizes: Array, medians: Array) -> N
 
 @cache
 def _median_kernel(lanes: int, period: int, span: int) -> Callable[..., tuple[int, int]]:
-    bracket = _bracketing(period, span)
-
     @lean_kernel
     def find_medians(
         values: Array,
@@ -116,7 +114,9 @@ def _median_kernel(lanes: int, period: int, span: int) -> Callable[..., tuple[in
                 notes[LOW, lane] = max(LEAST_KEY, min(2 * rungs, NO_KEY))
             is_real = (lane_numbers(span) & period - 1) < columns
             guess = load(notes, LOW * NOTE, span)
-            low, high, below, through = bracket(stack, end, guess, is_real, size)
+            low, high, below, through = _bracket(
+                stack, end, span, repeat(0, period), guess, is_real, size
+            )
             following = repeat(np.int16(NO_KEY), span)
             is_split = is_real & (through <= size // 2)
             for at in range(0, end if bits(is_split) else 0, span):
@@ -170,38 +170,35 @@ def _median_kernel(lanes: int, period: int, span: int) -> Callable[..., tuple[in
     return find_medians
 
 
-def _bracketing(period: int, span: int) -> Callable[..., Any]:
-    @inline
-    def bracket(
-        stack: Array, end: int, guess: Any, is_real: Any, size: int
-    ) -> tuple[Any, Any, Any, Any]:
-        """Two keys in each lane and how many lie below each, so that the middle rank lies between.
+@inline
+def _bracket(
+    stack: Array, end: int, span: int, period: Any, guess: Any, is_real: Any, size: int
+) -> tuple[Any, Any, Any, Any]:
+    """Two keys in each lane and how many lie below each, so that the middle rank lies between.
 
-        Three counts at a time gallop away from the guess, then cut the bracket in quarters, until
-        it holds one key or few values.
-        """
-        guess = convert(guess, np.float32)
-        low, high = guess * 0 + LEAST_KEY, guess * 0 + NO_KEY
-        below = convert(guess * 0, np.int32)
-        through, longest_step = below + size, float(FIRST_STEP)
-        while bits(is_real & (low + 1 < high) & (through - below > FEW)):
-            step = min(max(round((high - low) * 0.25), 1), longest_step)
-            middle = min(max(guess, low + 2 * step), high - 2 * step)
-            cuts = middle - step, middle, middle + step
-            counts = _count_below(stack, end, span, _key(cuts[0]), _key(cuts[1]), _key(cuts[2]))
-            for each in range(3):
-                cut, count = cuts[each], total_every(counts[each], period)
-                is_inside = (cut > low) & (cut < high)
-                rises, falls = (
-                    is_inside & (count <= (size - 1) // 2),
-                    is_inside & (count > (size - 1) // 2),
-                )
-                low, below = where(rises, cut, low), where(rises, count, below)
-                high, through = where(falls, cut, high), where(falls, count, through)
-            longest_step *= 8
-        return _key(low), _key(high), below, through
-
-    return bracket
+    Three counts at a time gallop away from the guess, then cut the bracket in quarters, until
+    it holds one key or few values. The period comes as a vector's length, to be a constant.
+    """
+    guess = convert(guess, np.float32)
+    low, high = guess * 0 + LEAST_KEY, guess * 0 + NO_KEY
+    below = convert(guess * 0, np.int32)
+    through, longest_step = below + size, float(FIRST_STEP)
+    while bits(is_real & (low + 1 < high) & (through - below > FEW)):
+        step = min(max(round((high - low) * 0.25), 1), longest_step)
+        middle = min(max(guess, low + 2 * step), high - 2 * step)
+        cuts = middle - step, middle, middle + step
+        counts = _count_below(stack, end, span, _key(cuts[0]), _key(cuts[1]), _key(cuts[2]))
+        for each in range(3):
+            cut, count = cuts[each], total_every(counts[each], period)
+            is_inside = (cut > low) & (cut < high)
+            rises, falls = (
+                is_inside & (count <= (size - 1) // 2),
+                is_inside & (count > (size - 1) // 2),
+            )
+            low, below = where(rises, cut, low), where(rises, count, below)
+            high, through = where(falls, cut, high), where(falls, count, through)
+        longest_step *= 8
+    return _key(low), _key(high), below, through
 
 
 @inline
@@ -230,9 +227,10 @@ def _count_below(stack: Array, end: int, span: int, a: Any, b: Any, c: Any) -> t
 @inline
 def _select(values: Array, rank: int) -> tuple[float, float]:
     """The value of a rank and the next, by Hoare's quickselect. Past the end is infinity."""
-    first, last = 0, len(values) - 1
+    first, last, draw = 0, len(values) - 1, 1
     while first < last:
-        pivot, left, right = values[(first + last) // 2], first, last
+        draw = (draw * 1103515245 + 12345) & 0x7FFFFFFF  # or some orders take quadratic time
+        pivot, left, right = values[first + (draw * (last - first + 1) >> 31)], first, last
         while left <= right:
             while values[left] < pivot:
                 left += 1

@@ -7,6 +7,7 @@ them have the same bits on any machine. Numba's own `parallel=True` is unsafe fr
 import os
 from collections import deque
 from collections.abc import Callable
+from contextvars import copy_context
 from queue import SimpleQueue
 from threading import Lock, Thread
 from time import perf_counter
@@ -78,12 +79,13 @@ class _Job:
         self._waiting = deque(range(len(self.results)))
         self._helping: list[Lock] = []
         self._errors: list[BaseException] = []
+        self._context = copy_context()  # helpers work as the caller would
 
     def help(self) -> None:
         with (busy := Lock()):
             self._helping.append(busy)
             try:
-                self._work(self._waiting.pop)
+                self._context.copy().run(self._work, self._waiting.pop)
             except BaseException as error:
                 self._errors.append(error)
                 self._waiting.clear()

@@ -274,7 +274,7 @@ def _across_periods(operation: Any) -> Any:
     @primitive(lambda vector, period: vector)
     def fold_every(code: Code) -> Any:
         """fold_every(vector, period): each lane takes in those a whole number of periods away."""
-        period = code.kinds[1].literal_value
+        period = _lanes(code.kinds[1])
         value = _folded(code, operation, period)
         return code.shuffle(value, value, (lane % period for lane in range(code.result.lanes)))
 
