@@ -57,6 +57,10 @@ def resume(
     yield from iterate(points, assignment, magnets, limit, iteration, has_moved=True)
 
 
+class TooCloseError(ValueError):
+    """Distinct points are no distance apart, since their differences vanish when squared."""
+
+
 def _jump_empty_magnets(
     points: Points, assignment: Assignment, magnets: Magnets, tally: Tally, iteration: int
 ) -> Generator[Step[Magnets], None, Tally]:
@@ -68,7 +72,7 @@ def _jump_empty_magnets(
         empty = tally.sizes.index(0)
         row, separation = assignment.farthest()
         if separation == 0:
-            raise ValueError(
+            raise TooCloseError(
                 "The points are too close together for float64 to measure "
                 f"{len(magnets)} clusters. Scale the values up or choose a smaller k."
             )

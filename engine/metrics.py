@@ -33,12 +33,15 @@ class Metric:
 
     The terms, added in column order, give the *separation* of two points. It grows with their
     distance, so the nearest magnet is found without taking a root.
+
+    The term is of a difference. It must be even, convex and 0 at 0, or the fast back end's
+    shortcuts give wrong answers; and plain arithmetic, so that Numba and NumPy can use it too.
     """
 
     name: str
     title: str
     formula: str  # for a point p, a magnet m and each column i
-    term: Callable[[float], float]  # plain arithmetic, so that Numba and NumPy can use it too
+    term: Callable[[float], float]
     distance: Callable[[float], float]  # of a separation
     squared_distance: Callable[[float], float]  # of a separation
     on_sphere: bool = False  # points and magnets are scaled to length 1

@@ -84,7 +84,10 @@ class Search:
         magnets = self._base
         for extra in extras:
             magnets = magnets.added(extra)
-        crowded = yield from self._settle(magnets, ROUGHLY)
+        try:
+            crowded = yield from self._settle(magnets, ROUGHLY)
+        except lloyd.TooCloseError:
+            return False
         return (yield from self._try(self._thinned(crowded.centroids)))
 
     def _try(self, magnets: Magnets) -> Slow[bool]:

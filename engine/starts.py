@@ -16,13 +16,15 @@ REDRAWS = 100
 def random_points(points: Points, k: int, random: Random) -> Iterator[Point]:
     """Forgy (1965): k data points of distinct value."""
     placed: dict[Point, None] = {}
+    coverage, covered = None, 0
     for _ in range(k):
         draws = (any_point(points, random) for _ in range(REDRAWS))
         point = next((draw for draw in draws if draw not in placed), None)
         if point is None:  # nearly every row is a repeat, so draw among the others
-            coverage = points.coverage()
-            for magnet in placed:
+            coverage = coverage or points.coverage()
+            for magnet in list(placed)[covered:]:
                 coverage.add(magnet)
+            covered = len(placed)
             point = points.rows(coverage.draw([random.random()]))[0]
         placed[point] = None
         yield point

@@ -102,3 +102,9 @@ def test_refining_reaches_the_lowest_known_costs(shared_data):
         for model in models:
             model.fit(rows)
         assert statistics.median(model.cost for model in models) <= case["cost"] * 1.001, case
+
+
+def test_refining_copes_with_points_too_close_to_part(backend):
+    model = KMeans(2, seed=0, refine=True, backend=backend)
+    model.fit([0, 1e-200, 1, 2])
+    assert model.cost == 0.5

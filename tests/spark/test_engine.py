@@ -200,3 +200,15 @@ def test_the_embedded_spark_listens_on_loopback_only(spark):
     }
     assert listening == {"127.0.0.1"}
     assert spark.sparkContext.uiWebUrl is None
+
+
+def test_a_block_stored_by_another_kind_of_processor_is_labelled_rightly(tmp_path):
+    from engine.backends.spark import answers, blocks
+
+    rows, objective = np.random.default_rng(0).normal(size=(4096, 8)), Settings().objective
+    (block,) = blocks.checked([(0, rows)], objective, tmp_path)
+    codes = np.load(block.folder / "codes.npy")
+    halves = np.stack(np.split(codes, 2, axis=2), axis=1)  # as registers half as wide lay them out
+    np.save(block.folder / "codes.npy", halves.reshape(-1, *halves.shape[2:]))
+    labels = answers.labels(objective, Magnets.of(rows[:5]), block)
+    assert labels.tolist() == ((rows[:, None] - rows[:5]) ** 2).sum(2).argmin(1).tolist()

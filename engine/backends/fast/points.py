@@ -45,13 +45,7 @@ class _Points:
         return list(map(tuple, self._table.part(list(indices)).tolist()))
 
     def distinct(self, at_most: int) -> int:
-        seen: set[bytes] = set()
-        start, size = 0, min(2 * at_most, self._table.chunk_rows)
-        while start < self.count and len(seen) < at_most:
-            part = self._table.part(slice(start, start + size)) + 0.0  # -0.0 is 0.0
-            seen.update(part.view(f"V{8 * self.width}").ravel().tolist())
-            start, size = start + size, min(4 * size, self._table.chunk_rows)
-        return min(len(seen), at_most)
+        return min(len(self._table.distinct_rows(at_most)), at_most)
 
     def labels(self, magnets: Magnets) -> Array:
         return _labels(self._table, self.objective, magnets)

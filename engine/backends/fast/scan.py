@@ -61,7 +61,9 @@ def worth(table: Table, objective: Objective, magnets: Array) -> Worth:
         survey(table.part(slice(start, stop)), magnets, new_tile(len(magnets)), shares)
         return shares
 
-    return Worth(*np.sum(in_chunks(task, table.count, _chunk_rows(table, magnets)), 0).tolist())
+    # Each chunk's shares are kept to the end, so with many magnets there must be few chunks.
+    size = max(_chunk_rows(table, magnets), min(table.chunk_rows, 16 * len(magnets)))
+    return Worth(*np.sum(in_chunks(task, table.count, size), 0).tolist())
 
 
 def _chunk_rows(table: Table, magnets: Array) -> int:

@@ -43,6 +43,16 @@ class Table:
             return read_only(units)
         return part
 
+    def distinct_rows(self, at_least: int) -> set[bytes]:
+        """Different rows as bytes: as many as asked, or more, or all that there are."""
+        seen: set[bytes] = set()
+        start, size = 0, min(2 * at_least, self.chunk_rows)
+        while start < self.count and len(seen) < at_least:
+            part = self.part(slice(start, start + size)) + 0.0  # -0.0 is 0.0
+            seen.update(part.view(f"V{8 * self.width}").ravel().tolist())
+            start, size = start + size, min(4 * size, self.chunk_rows)
+        return seen
+
     def sorted_sample(self, size: int) -> Array:
         """[column, rank] of about `size` evenly spaced rows, which must be usable."""
         # An odd stride is less likely to fall in step with a grid or a picture.
@@ -78,14 +88,17 @@ class Table:
         """Raise the textbook's error for the first row that cannot be used."""
         for start in range(0, self.count, self.chunk_rows):
             part = _plain(self._values[start : start + self.chunk_rows])
-            usable = (np.abs(part) <= LARGEST_VALUE).all(axis=1)
-            if self._on_sphere:
-                usable &= part.any(axis=1)
+            usable = are_usable(part, self._on_sphere)
             if not usable.all():
                 row = start + int(usable.argmin())
                 values = self._given[row]
                 values = values.tolist() if is_array(self._given) else values
                 read_row(values, row, self.width, "The data", self._on_sphere)
+
+
+def are_usable(rows: Array, on_sphere: bool) -> Array:
+    is_bounded = (np.abs(rows) <= LARGEST_VALUE).all(axis=1)
+    return np.asarray(is_bounded & rows.any(axis=1) if on_sphere else is_bounded)
 
 
 def read_only(array: Array) -> Array:

@@ -16,7 +16,7 @@ from engine.backends.fast.keys import Keys
 from engine.backends.fast.screen import ScreenAssignment
 from engine.backends.fast.threads import Once
 from engine.backends.fast.tiles import Array
-from engine.backends.spark.blocks import Block, distinct_rows
+from engine.backends.spark.blocks import Block
 from engine.backends.spark.medians import Counts, Trial, sifted
 from engine.magnets import Magnets, Point
 from engine.metrics import Objective
@@ -45,7 +45,7 @@ def rows(block: Block, indices: Sequence[int]) -> list[Point]:
 
 
 def digests(at_most: int, block: Block) -> set[bytes]:
-    found = islice(distinct_rows(block.rows(), at_most), at_most)
+    found = islice(block.table().distinct_rows(at_most), at_most)
     return {blake2b(row, digest_size=16).digest() for row in found}
 
 

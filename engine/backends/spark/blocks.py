@@ -14,8 +14,8 @@ from uuid import uuid4
 
 import numpy as np
 
-from engine.backends.fast.codes import Coded, Codes, Frame
-from engine.backends.fast.table import Table, read_only
+from engine.backends.fast.codes import BLOCK, Coded, Codes, Frame
+from engine.backends.fast.table import Table, are_usable, read_only
 from engine.backends.fast.tiles import Array
 from engine.metrics import Objective
 from engine.rows import LARGEST_VALUE
@@ -51,7 +51,10 @@ class Block:
 
     def codes(self, table: Table, objective: Objective) -> Codes:
         coded = Coded(*map(self._mapped, Coded._fields))
-        return Codes(table.whole(), Frame(table, objective.metric.term), coded, self.moved)
+        frame = Frame(table, objective.metric.term)
+        if coded.codes.shape[2] != BLOCK:  # copied from an executor with another kind of processor
+            return frame.encode_all(table.whole())
+        return Codes(table.whole(), frame, coded, self.moved)
 
     def _mapped(self, name: str) -> Array:
         return np.asarray(np.load(self.folder / f"{name}.npy", mmap_mode="c"))
@@ -69,17 +72,6 @@ def checked(pieces: Iterable[Piece], objective: Objective, home: Path | None) ->
         if fault:
             break
     return blocks
-
-
-def distinct_rows(rows: Array, at_most: int) -> set[bytes]:
-    """Different rows as bytes: all of them, or at least as many as asked."""
-    seen: set[bytes] = set()
-    start, size = 0, at_most
-    while start < len(rows) and len(seen) < at_most:
-        part = rows[start : start + size] + 0.0  # -0.0 is 0.0
-        seen.update(part.view(f"V{8 * rows.shape[1]}").ravel().tolist())
-        start, size = start + size, 2 * size
-    return seen
 
 
 def _cut(pieces: Iterable[Piece]) -> Iterator[Piece]:
@@ -103,16 +95,17 @@ def _first_fault(rows: Array, on_sphere: bool) -> Fault | None:
     is_bounded = rows.min() >= -LARGEST_VALUE and rows.max() <= LARGEST_VALUE
     if is_bounded and (not on_sphere or rows.any(axis=1).all()):
         return None
-    usable = (np.abs(rows) <= LARGEST_VALUE).all(axis=1) & (rows.any(axis=1) | (not on_sphere))
-    return Fault(int(usable.argmin()), rows[usable.argmin()].tolist())
+    row = int(are_usable(rows, on_sphere).argmin())
+    return Fault(row, rows[row].tolist())
 
 
 def _stored(key: Any, given: Array, objective: Objective, folder: Path) -> Block:
     rows = Table(given, objective.metric.on_sphere).whole()
-    codes = Frame(Table(rows, on_sphere=False), objective.metric.term).encode_all(rows)
+    table = Table(rows, on_sphere=False)
+    codes = Frame(table, objective.metric.term).encode_all(rows)
     folder.mkdir()  # fails once the cache has been released, which ends a cancelled task
     for name, array in {"rows": rows, **codes.coded._asdict()}.items():
         np.save(folder / f"{name}.npy", array)
     checksum = int(rows.view(np.uint64).sum())
-    distinct = len(distinct_rows(rows, FEW_DISTINCT))
+    distinct = len(table.distinct_rows(FEW_DISTINCT))
     return Block(key, len(rows), rows.shape[1], None, checksum, distinct, codes.moved, folder)
