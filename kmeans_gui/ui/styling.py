@@ -22,7 +22,7 @@ class Styler:
 
     def add(self, *parts: QWidget) -> None:
         """No part may hold another."""
-        self._parts = [*filter(isValid, self._parts), *parts]
+        self._parts = list(dict.fromkeys([*filter(isValid, self._parts), *parts]))
         for part in parts:
             self._restyle(part)
 

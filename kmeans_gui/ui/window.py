@@ -186,8 +186,9 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
 
     def childEvent(self, event: QChildEvent) -> None:
-        if event.polished() and isinstance(child := event.child(), QDialog):
-            self._styler.add(child)
+        if event.polished():  # PySide would give `event.child()` to the event, and free it twice
+            own = Qt.FindChildOption.FindDirectChildrenOnly
+            self._styler.add(*self.findChildren(QDialog, options=own))
         super().childEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
