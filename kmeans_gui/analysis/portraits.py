@@ -9,7 +9,6 @@ import numpy as np
 
 from kmeans_gui.analysis.clustering import Clustering
 from kmeans_gui.analysis.sampling import as_clustered
-from kmeans_gui.data.spark.sample import file_rows
 from kmeans_gui.data.table import Floats, Rows
 from kmeans_gui.data.texts import name_column
 from kmeans_gui.data.wording import counted, listed, quoted
@@ -72,7 +71,7 @@ def portraits(
             strays = position - magnets[clustering.labels[point]]
             at = int(np.abs(strays * np.isfinite(deviations)).argmax())
             oddity = f"{'high' if strays[at] > 0 else 'low'} {columns[at]}"
-        number = file_rows(dataset.table, dataset.kept[point]) + 1
+        number = dataset.table.row_numbers(dataset.kept[point])
         return Example(point, name or f"Row {number:,}", float(lengths[point]), oddity)
 
     def portrait(rows: Rows, stands: Floats) -> Portrait:

@@ -130,12 +130,19 @@ class Table:
     """Whether the column names came from the file."""
     lines: Rows | None = field(default=None, repr=False)
     """Each row's line in its text file or row in its sheet, counted from 1."""
+    origins: Rows | None = field(default=None, repr=False)
+    """If these are some of a larger table's rows: which they are there, counted from 0."""
+
+    def row_numbers(self, rows: Rows) -> Rows:
+        """What people call these rows: they count from 1, and keep their numbers in a subset."""
+        return 1 + (rows if self.origins is None else self.origins[rows])
 
     def place(self, row: int) -> str:
         """Where a person finds a row (counted from 0): "row 3", or "row 3 (line 4)"."""
-        if self.lines is None or self.lines[row] == row + 1:
-            return f"row {row + 1:,}"
-        return f"row {row + 1:,} ({line_word(self.sheets)} {self.lines[row]:,})"
+        (number,) = self.row_numbers(np.array([row]))
+        if self.lines is None or self.lines[row] == number:
+            return f"row {number:,}"
+        return f"row {number:,} ({line_word(self.sheets)} {self.lines[row]:,})"
 
     def places(self, rows: Rows) -> str:
         """The first few of these rows, and how many more there are."""

@@ -39,7 +39,7 @@ def name_column(table: Table) -> Column | None:
 
 
 def some_rows(table: Table, rows: Rows, name: str) -> Table:
-    """A table of just these rows."""
+    """A table of just these rows, which keep their numbers."""
 
     def written(column: Column, wanted: Rows) -> list[str]:
         return column.written(rows[wanted])
@@ -50,7 +50,13 @@ def some_rows(table: Table, rows: Rows, name: str) -> Table:
         kept = replace(column, values=values, gaps=gaps, written=partial(written, column))
         return kept.unless_empty()
 
-    lines = rows + 1 if table.lines is None else table.lines[rows]
-    columns = tuple(map(narrowed, table.columns))
-    like = replace(table, notes=(), alternatives=(), image_shape=None)
-    return replace(like, name=name, rows=len(rows), columns=columns, lines=lines)
+    return Table(
+        name,
+        len(rows),
+        tuple(map(narrowed, table.columns)),
+        reading=table.reading,
+        sheets=table.sheets,
+        named=table.named,
+        lines=None if table.lines is None else table.lines[rows],
+        origins=table.row_numbers(rows) - 1,
+    )

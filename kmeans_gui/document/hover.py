@@ -6,7 +6,6 @@ import numpy as np
 
 from engine.metrics import unit
 from kmeans_gui.data.dataset import Dataset
-from kmeans_gui.data.spark.sample import file_rows
 from kmeans_gui.data.table import Floats
 from kmeans_gui.data.texts import name_column
 from kmeans_gui.data.wording import counted, quoted
@@ -55,7 +54,7 @@ def hover(dataset: Dataset, run: RunFrame, at: XY, radius: float) -> Hover | Non
             path = scene.path((x, y), tuple(scene.magnets[magnet]))
             measures.append(Measure(path, magnet, readable(lengths[magnet])))
     row, names = int(dataset.kept[point]), name_column(dataset.table)
-    title = f"Row {file_rows(dataset.table, dataset.kept[point]) + 1:,}"
+    title = f"Row {dataset.table.row_numbers(dataset.kept[point]):,}"
     if names and (name := shortened(names.cells([row])[0])):
         title = f"{name} · {title.lower()}"
     return Hover((x, y), title, _cells(dataset, run, row, names.name if names else None), measures)

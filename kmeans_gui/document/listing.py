@@ -6,7 +6,6 @@ import io
 import numpy as np
 
 from kmeans_gui.data.dataset import Dataset
-from kmeans_gui.data.spark.sample import file_rows
 from kmeans_gui.data.table import Floats, Rows, unique_names
 from kmeans_gui.data.texts import text_of
 from kmeans_gui.document.distances import distances_to_own
@@ -34,7 +33,7 @@ def key_of(dataset: Dataset, run: RunFrame, row: int) -> Key | None:
 
 def cells(dataset: Dataset, run: RunFrame, rows: Rows, column: int) -> list[str]:
     if column == ROW:
-        return [f"{row + 1:,}" for row in file_rows(dataset.table, rows).tolist()]
+        return [f"{number:,}" for number in dataset.table.row_numbers(rows).tolist()]
     if column >= OWN_COLUMNS:
         return dataset.table.columns[column - OWN_COLUMNS].written(rows)
     if run.labels is None:

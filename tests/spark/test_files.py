@@ -56,7 +56,7 @@ def assert_alike(table, local, preparation):
     points = ours.load(Settings().objective, silent)
     assert np.array(points.rows(range(points.count))) == pytest.approx(wanted.points, abs=1e-9)
     points.release()
-    drawn = np.searchsorted(wanted.kept, table.drawn[ours.kept])
+    drawn = np.searchsorted(wanted.kept, table.origins[ours.kept])
     assert ours.points == pytest.approx(wanted.points[drawn], abs=1e-9)
     return ours
 

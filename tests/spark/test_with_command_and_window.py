@@ -95,6 +95,14 @@ def test_the_window_steps_all_the_rows_and_outlives_spark(sampled, spark, data, 
         window.do(action)
         assert words in window.message()
 
+    dataset = window.frame.dataset
+    chosen = dataset.table.origins[dataset.kept[window.scene.labels == 1]]
+    window.click_cell("Clusters", 1)
+    window.do("cluster_rows", "finish")
+    assert sum(window.current.sizes) == len(chosen)
+    assert window.frame.dataset.table.origins.tolist() == chosen.tolist()
+    window.do("undo", "deselect")
+
     window.drag(window.scene.magnets[0], (-1, 2))
     assert window.current.centroids[0] == pytest.approx([-1, 2], abs=0.05)
     spark.stop()

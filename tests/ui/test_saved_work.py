@@ -90,6 +90,19 @@ def has_looked_for_copies(user):
     return True
 
 
+def test_a_subset_keeps_its_row_numbers_and_is_saved_with_them(drive, data):
+    def numbers(user):
+        user.do("find")
+        return [cells[0] for cells in user.cells("Rows")]
+
+    user, path = drive(data, init=START, scale="none"), data.with_name("part.kmeans")
+    user.do("finish")
+    user.click_cell("Clusters", 1)
+    user.do("cluster_rows", "save")
+    name_file(user, path)
+    assert numbers(user) == numbers(drive(path)) == ["3", "4"]
+
+
 def test_saved_work_reopens_at_its_step_and_zoom_with_its_source_gone(edited, drive, data):
     edited.do("step")
     edited.canvas.zoom(2)

@@ -67,7 +67,8 @@ def read_on_spark(path: Path, options: ReadOptions, progress: Progress) -> Sampl
         notes = (*_word_notes(facts), *class_notes(sample.columns))
     own = {field.name: getattr(sample, field.name) for field in fields(Table)}
     own |= {"notes": notes, "alternatives": files.whole.alternatives if files.whole else ()}
-    return SampledTable(**own, all_rows=scan.rows, drawn=drawn, prepare=whole.prepared)
+    own |= {"origins": drawn, "lines": None}  # the sample's own lines are not the file's
+    return SampledTable(**own, all_rows=scan.rows, prepare=whole.prepared)
 
 
 def _sample(scan: Scan, progress: Progress) -> tuple[Rows, Draft]:

@@ -9,19 +9,14 @@ from engine.backends.protocol import Points
 from engine.metrics import Objective
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.options import Preparation
-from kmeans_gui.data.table import Rows, Table
+from kmeans_gui.data.table import Table
 from kmeans_gui.progress import Progress
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
 class SampledTable(Table):
     all_rows: int
-    drawn: Rows = field(repr=False)
-    """Which of all the rows these are, counted from 0."""
     prepare: Callable[[SampledTable, Preparation, Progress], SampledDataset] = field(repr=False)
-
-    def place(self, row: int) -> str:
-        return f"row {self.drawn[row] + 1:,}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +35,6 @@ def row_count(table: Table) -> int:
 
 def point_count(dataset: Dataset) -> int:
     return dataset.all_points if isinstance(dataset, SampledDataset) else len(dataset.kept)
-
-
-def file_rows(table: Table, rows: Rows) -> Rows:
-    """Where these rows of the table are in its file, counted from 0."""
-    return table.drawn[rows] if isinstance(table, SampledTable) else rows
 
 
 def sample_words(dataset: Dataset) -> str:

@@ -84,6 +84,9 @@ class Unpacker:
         with _blamed("it is not a whole zip archive"):
             self._archive = zipfile.ZipFile(file)
 
+    def has(self, name: str) -> bool:
+        return name in self._archive.namelist()
+
     def size(self, name: str, shrinking: int = MOST_SHRINKING) -> int:
         with _blamed(f"it has no {name}"):
             member = self._archive.getinfo(name)

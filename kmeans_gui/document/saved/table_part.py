@@ -9,12 +9,12 @@ import numpy as np
 
 from kmeans_gui.data.limits import check_memory, check_shape
 from kmeans_gui.data.options import ReadOptions
-from kmeans_gui.data.table import Column, Floats, Spelt, Stored, Table, count_gaps, pages_of
+from kmeans_gui.data.table import Column, Floats, Rows, Spelt, Stored, Table, count_gaps, pages_of
 from kmeans_gui.document.saved.archive import PIECE, Packer, Unpacker
 from kmeans_gui.document.saved.schema import Damage, require
 from kmeans_gui.progress import Progress
 
-NUMBERS, CELLS, LINES = "numbers.npy", "cells.csv", "lines.npy"
+NUMBERS, CELLS, LINES, ORIGINS = "numbers.npy", "cells.csv", "lines.npy", "origins.npy"
 BYTES_PER_TEXT = 16
 GLANCE = 1000
 
@@ -46,8 +46,9 @@ def pack_table(table: Table, packer: Packer, progress: Progress) -> None:
     numbers = [column.values for column in table.columns if column.values is not None]
     are_bytes = all(_are_bytes(each[:GLANCE]) and _are_bytes(each) for each in numbers)
     packer.add_array(NUMBERS, numbers, np.uint8 if are_bytes else np.float64, progress)
-    if table.lines is not None:
-        packer.add_array(LINES, [table.lines], np.min_scalar_type(table.lines.max()), progress)
+    for name, places in (LINES, table.lines), (ORIGINS, table.origins):
+        if places is not None:
+            packer.add_array(name, [places], np.min_scalar_type(places.max()), progress)
     if columns := [column for column in table.columns if column.has_own_text]:
         packer.add(CELLS, _csv(columns, table.rows, progress))
 
@@ -78,7 +79,10 @@ def unpack_table(described: dict[str, Any], unpacker: Unpacker) -> Table:
             columns.append(Column(name, kind, gaps, values, each["left_out"], Spelt(values)))
         else:
             raise Damage("a column of text has no cells")
-    lines = unpacker.array(LINES, "u", 1, rows)[0] if described["has_lines"] else None
+
+    def places(name: str) -> Rows:
+        return np.asarray(unpacker.array(name, "u", 1, rows)[0], np.intp)
+
     return Table(
         described["name"],
         rows,
@@ -88,7 +92,8 @@ def unpack_table(described: dict[str, Any], unpacker: Unpacker) -> Table:
         tuple(described["sheets"]),
         image_shape=shape and tuple(shape),
         named=described["named"],
-        lines=None if lines is None else lines.astype(np.intp),
+        lines=places(LINES) if described["has_lines"] else None,
+        origins=places(ORIGINS) if unpacker.has(ORIGINS) else None,
     )
 
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
+import numpy as np
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QFrame, QHeaderView
@@ -46,11 +47,15 @@ class PreviewGrid(Grid):
     def show_table(self, shown: Table) -> None:
         self._table, self._cells = shown, dict[int, list[str]]()
         self.reshape(min(shown.rows, PREVIEW_ROWS), tuple(each.name for each in shown.columns))
+        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, max(0, self.rowCount() - 1))
 
     def text(self, row: int, column: int) -> str:
         if column not in self._cells:
             self._cells[column] = self._table.columns[column].cells(range(self.rowCount()))
         return self._cells[column][row][:LONGEST_CELL]
+
+    def row_number(self, row: int) -> int:
+        return int(self._table.row_numbers(np.array(row)))
 
     def is_numeric(self, column: int) -> bool:
         return self._table.columns[column].kind == "number"

@@ -28,6 +28,9 @@ class Grid(QAbstractTableModel):
     def is_numeric(self, column: int) -> bool:
         return True
 
+    def row_number(self, row: int) -> int:
+        return row + 1
+
     def reshape(self, rows: int, titles: tuple[str, ...], changed: slice = EVERY) -> None:
         """Show new contents. With the same shape, only the columns `changed` are painted again."""
         if (rows, titles) != (self._rows, self._titles):
@@ -54,7 +57,7 @@ class Grid(QAbstractTableModel):
         if role not in (DISPLAY, ALIGNMENT, TOOLTIP):
             return None
         if orientation == Qt.Orientation.Vertical:
-            return f"{section + 1:,}" if role == DISPLAY else None
+            return f"{self.row_number(section):,}" if role == DISPLAY else None
         if role == ALIGNMENT:
             return RIGHT if self.is_numeric(section) else LEFT
         return self._titles[section] if role == DISPLAY else tip(self._titles[section])
