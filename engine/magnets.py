@@ -17,7 +17,7 @@ class Magnets:
     [[4.0, 5.0], [2.0, 3.0]]
     """
 
-    packed: bytes
+    packed: bytes | memoryview
     width: int
 
     @classmethod
@@ -44,6 +44,13 @@ class Magnets:
     def __repr__(self) -> str:
         return f"Magnets({self.tolist()})"
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), tuple((vars(self) | {"packed": bytes(self.packed)}).values())
+
+    def first(self, count: int) -> "Magnets":
+        """They share this one's memory."""
+        return Magnets(memoryview(self.packed)[: count * 8 * self.width], self.width)
+
     def tolist(self) -> list[list[float]]:
         return [list(point) for point in self]
 
@@ -59,4 +66,4 @@ class Magnets:
     def _spliced(self, index: int, point: Point) -> "Magnets":
         size = 8 * self.width
         before, after = self.packed[: index * size], self.packed[(index + 1) * size :]
-        return Magnets(before + array("d", point).tobytes() + after, self.width)
+        return Magnets(b"".join([before, array("d", point), after]), self.width)

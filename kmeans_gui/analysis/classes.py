@@ -81,9 +81,7 @@ def _coded(column: Column, rows: Rows, progress: Progress) -> tuple[tuple[str, .
         known = np.flatnonzero(~np.isnan(values))
         levels, codes = np.unique_inverse(values[known])
         return tuple(f"{level:.15g}" for level in levels.tolist()), codes, known
-    from kmeans_gui.data.numerals import is_gap
-
     text = text_of(column, rows, progress)
-    known = np.flatnonzero(~is_gap(text).to_numpy())
+    known = np.flatnonzero((text != "").to_numpy())  # "None", "NA" and "-" can all be classes
     names = text.gather(known).unique().sort()
     return tuple(names), names.search_sorted(text.gather(known)).to_numpy().astype(np.intp), known

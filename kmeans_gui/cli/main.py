@@ -17,6 +17,7 @@ COMMANDS = {
     "choose-k": "score each number of clusters, and suggest one",
     "predict": "assign new rows to the magnets of saved work",
 }
+NO_MEMORY = "There is too little free memory. Close other programs, or use fewer rows."
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -45,9 +46,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         command.execute(args, progress)
         sys.stdout.flush()
-    except ValueError as fault:
+    except (ValueError, MemoryError) as fault:
         progress("", None)
-        print(f"kmeans-gui: {fault}", file=sys.stderr)
+        text = NO_MEMORY if isinstance(fault, MemoryError) else fault
+        print(f"kmeans-gui: {text}", file=sys.stderr)
         return 2
     except KeyboardInterrupt:
         return 130

@@ -1,8 +1,9 @@
 """The ways in: a file, standard input, pasted cells, and arrays or data frames."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,9 +26,19 @@ def read_table(
     source: str | Path, options: ReadOptions = AUTOMATIC, progress: Progress = silent
 ) -> Table:
     """Read a file, or standard input for "-". Its content decides how, not its name."""
-    _check(options)
     with _within_memory(str(source)):
-        loaded = load(source, progress)
+        return _read_loaded(load(source, progress), progress, options)
+
+
+def reader_of(source: str | Path, progress: Progress) -> Callable[[ReadOptions], Table]:
+    """For reading in more ways than one. The bytes are fetched once, as a pipe's must be."""
+    with _within_memory(str(source)):
+        return partial(_read_loaded, load(source, progress), progress)
+
+
+def _read_loaded(loaded: Source, progress: Progress, options: ReadOptions) -> Table:
+    _check(options)
+    with _within_memory(loaded.name):
         if binary := formats.recognise(loaded, formats.BINARY):
             return binary.read(loaded, options, progress)
         loaded = decode(loaded, options.encoding, progress)

@@ -99,7 +99,8 @@ def tinted(scene: Scene, tint: Tint | None, selected: Bools | None) -> Scene:
 
 def _trails(projection: Projection, entries: list[Entry]) -> list[Floats]:
     visits: list[Floats] = []
-    for entry in entries:
+    placings = sum(entry.step.kind == "place" for entry in entries)
+    for entry in entries[placings - 1 :]:
         if entry.step.kind == "assign" and not entry.edit:
             continue
         places = projection.place(entry.step.centroids)

@@ -11,9 +11,10 @@ from kmeans_gui.data.spark.sample import sample_words
 from kmeans_gui.data.table import Floats
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.geometry import XY
+from kmeans_gui.document.identities import chosen_at
 from kmeans_gui.document.moment import PLACED, Cursor
 from kmeans_gui.document.plan import NO_MAGNETS, Edit, Plan
-from kmeans_gui.document.sources import DrawnSource
+from kmeans_gui.document.sources import DrawnSource, SavedSource
 
 BLANK_SHEET = (-6.0, -4.5, 6.0, 4.5)
 UNSCALED = Preparation(scale="none")
@@ -35,7 +36,9 @@ def with_edit(
     if not run.is_placing_by_hand:
         assert run.entry
         edit = Edit(action, run.entry.moment, magnet, given)
-        return plan.with_recipe(plan.recipe.edited(edit)), Cursor(None)
+        # It replaces any later edits, so the names go by the magnets' numbers at this step.
+        keys = chosen_at(plan.recipe, run.settings.k, run.entry.moment, run.k)
+        return plan.with_recipe(replace(plan.recipe, keys=keys).edited(edit)), Cursor(None)
     # Until the first assignment, the hand is still making the start.
     start = plan.recipe.start
     if not isinstance(start, Magnets):
@@ -94,4 +97,6 @@ def erased(drawing: DrawnSource, at: XY, radius: float) -> DrawnSource:
 
 
 def with_drawing(plan: Plan, drawing: DrawnSource) -> Plan:
-    return replace(plan.with_points(drawing), preparation=UNSCALED)
+    was_drawn = isinstance(plan.source, DrawnSource | SavedSource) and plan.source.sheet
+    changed = plan.with_points(drawing) if was_drawn else plan.with_excerpt(drawing)
+    return replace(changed, preparation=UNSCALED)

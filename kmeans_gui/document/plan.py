@@ -11,6 +11,7 @@ from engine.settings import Settings
 from engine.starts import STARTS
 from kmeans_gui.data.options import USUAL, Preparation
 from kmeans_gui.data.samples import SAMPLES
+from kmeans_gui.document.identities import last_k
 from kmeans_gui.document.legend import Legend, without
 from kmeans_gui.document.moment import END, Moment
 from kmeans_gui.document.selection import Selection
@@ -111,6 +112,13 @@ class Pin:
     preparation: Preparation
 
 
+@dataclass(frozen=True, eq=False)
+class Origin:
+    """The data that a subset or a drawing was made from, and holds only a part of."""
+
+    sources: tuple[Source, ...]
+
+
 @dataclass(frozen=True)
 class Plan:
     source: Source
@@ -126,6 +134,7 @@ class Plan:
     cost_shares: bool = False  # each cost as a share of its first
     lineage: object = field(default_factory=object, compare=False, repr=False)
     """The same through every change until other data is opened: it marks one piece of work."""
+    origin: Origin | None = field(default=None, compare=False, repr=False)
 
     @classmethod
     def opening(cls, **changes: Any) -> "Plan":
@@ -138,11 +147,16 @@ class Plan:
         return self.recipes[self.active]
 
     @property
+    def sources(self) -> tuple[Source, ...]:
+        """Its own, and those that it was made from."""
+        return self.source, *(self.origin.sources if self.origin else ())
+
+    @property
     def files(self) -> list[Path]:
         """Those that it is read from, which no output may replace."""
-        path = self.source.path if isinstance(self.source, FileSource | SavedSource) else None
-        recipes = [*self.recipes, *(pin.recipe for pin in self.pins)]
-        return [each for each in (path, *(one.start for one in recipes)) if isinstance(each, Path)]
+        paths = [each.path for each in self.sources if isinstance(each, FileSource | SavedSource)]
+        starts = [each.start for each in (*self.recipes, *(pin.recipe for pin in self.pins))]
+        return [each for each in (*paths, *starts) if isinstance(each, Path)]
 
     def read_by_spark(self) -> "Plan":
         """If Spark is to cluster a file, it reads it too. What is left here needs no Spark."""
@@ -174,6 +188,10 @@ class Plan:
         recipes = self._unedited(keep_starts=True)
         return replace(self, source=source, recipes=recipes, pins=(), selection=None)
 
+    def with_excerpt(self, source: Source) -> "Plan":
+        """With data that leaves some of the present data out, so it must not be saved over it."""
+        return replace(self.with_points(source), origin=Origin(self.sources))
+
     def with_preparation(self, preparation: Preparation) -> "Plan":
         same_columns = preparation.columns == self.preparation.columns
         return replace(self, preparation=preparation, recipes=self._unedited(same_columns))
@@ -185,9 +203,9 @@ class Plan:
         plan, recipe = self, self.recipe
         if (preparation := replace(self.preparation, **preparing)) != self.preparation:
             plan = plan.with_preparation(preparation)
-        changes = {
-            name: new for name, new in settings.items() if new != vars(recipe.settings)[name]
-        }
+        first_k = len(recipe.start) if isinstance(recipe.start, Magnets) else recipe.settings.k
+        has = vars(recipe.settings) | {"k": last_k(recipe, first_k)}
+        changes = {name: new for name, new in settings.items() if new != has[name]}
         if recipe.start is not None and "init" in settings:
             changes["init"] = settings["init"]
         elif recipe.start is not None and "k" in changes:

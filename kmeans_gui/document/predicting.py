@@ -12,7 +12,7 @@ from engine.settings import Settings
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import ReadOptions
-from kmeans_gui.data.read import read_table
+from kmeans_gui.data.read import reader_of
 from kmeans_gui.data.scaling import LARGEST_UNSCALED
 from kmeans_gui.data.table import Column, Floats, Rows, Table
 from kmeans_gui.data.wording import counted, listed_names, quoted
@@ -55,21 +55,20 @@ class Predictor:
         """Where the file can be read in two ways, take the way that the original was read."""
         if path != "-" and is_saved_file(path):
             return read_saved(path, progress).source.read(progress)
-        if path == "-" or not Path(path).is_file():  # a pipe can be read only once
-            return read_table(path, given, progress)
+        read = reader_of(path, progress)
         try:
-            table = read_table(path, given, progress)
+            table = read(given)
             self._columns(table)
         except DataError as fault:
             try:
                 like = replace(self.original.reading, encoding=None)
-                table = read_table(path, replace(like, **_chosen(given)), progress)
+                table = read(replace(like, **_chosen(given)))
                 self._columns(table)
             except DataError:
                 raise fault from None
             return table
         if habits := _habits(table, self.original.reading):
-            return read_table(path, ReadOptions(**habits | _chosen(given)), progress)
+            return read(ReadOptions(**habits | _chosen(given)))
         return table
 
     def predict(self, table: Table, progress: Progress) -> Prediction:

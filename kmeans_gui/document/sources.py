@@ -1,10 +1,12 @@
 """Where the data comes from. A source is a small value that can be read again."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.options import AUTOMATIC, Preparation, ReadOptions
 from kmeans_gui.data.projection import Bounds
 from kmeans_gui.data.samples import SAMPLES
@@ -27,15 +29,28 @@ class FileSource:
     options: ReadOptions = AUTOMATIC
     reading: object = field(default_factory=object, repr=False)
     """Tells one opening of a path from the next, since the file may have changed."""
+    _stamps: set[object] = field(default_factory=set, init=False, repr=False, compare=False)
 
     @property
     def title(self) -> str:
         return self.path.name
 
     def read(self, progress: Progress) -> Table:
+        """A second time, as for Undo, it must give the rows that the work was done on."""
         from kmeans_gui.data.read import read_table
 
-        return read_table(self.path, self.options, progress).shelved(progress)
+        stamp = None
+        with suppress(OSError):  # reading will say what is wrong
+            facts = self.path.stat()
+            stamp = facts.st_size, facts.st_mtime_ns
+        if stamp and self._stamps - {stamp}:
+            raise DataError(
+                f"{self.title} has changed since then, so that work no longer fits its rows. "
+                "Open the file again."
+            )
+        table = read_table(self.path, self.options, progress).shelved(progress)
+        self._stamps.add(stamp)
+        return table
 
 
 @dataclass(frozen=True)

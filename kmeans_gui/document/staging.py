@@ -9,6 +9,7 @@ from engine.backends.protocol import BackendError
 from kmeans_gui.data.dataset import Dataset
 from kmeans_gui.data.projection import loading_arrows
 from kmeans_gui.data.spark.sample import point_count, sample_words
+from kmeans_gui.data.table import Table
 from kmeans_gui.document import composing, narration
 from kmeans_gui.document.chart import Chart, Curve
 from kmeans_gui.document.compiling import RASTER, ensure_compiled
@@ -21,9 +22,12 @@ from kmeans_gui.document.narration import Narration
 from kmeans_gui.document.picture import repainted
 from kmeans_gui.document.plan import Pin, Plan, Recipe
 from kmeans_gui.document.scene import Scene
+from kmeans_gui.document.sources import FileSource
 from kmeans_gui.document.timeline import Entry, Timeline
 from kmeans_gui.document.workshop import Workshop
 from kmeans_gui.progress import Progress
+
+MOST_HELD = 2
 
 
 @dataclass
@@ -61,6 +65,7 @@ class Stager:
         self._workshop = workshop or Workshop()
         self._runs: list[_Run] = []
         self._moment = BEGINNING
+        self._held: list[tuple[object, Table]] = []  # each with its lineage
 
     def frame(self, plan: Plan, cursor: Cursor, progress: Progress) -> Frame:
         workshop = self._workshop
@@ -79,6 +84,7 @@ class Stager:
         chart = Chart.of(curves, [self._pin(plan, pin, progress) for pin in plan.pins], plan)
         frame = Frame(plan, dataset, moment, tuple(runs), chart, self._outline())
         frame = self._with_extras(frame)
+        self._hold(plan, dataset.table)
         workshop.tidy()
         return frame
 
@@ -95,6 +101,12 @@ class Stager:
         for run in self._runs:
             run.reach(END, progress)
         return self._outline()
+
+    def _hold(self, plan: Plan, table: Table) -> None:
+        """The last tables read for this piece of work, so that Undo has no need of their file."""
+        held = [each for each in self._held if each[0] is plan.lineage and each[1] is not table]
+        is_from_file = isinstance(plan.source, FileSource)
+        self._held = [*held, (plan.lineage, table)][-MOST_HELD:] if is_from_file else held
 
     def _run(self, dataset: Dataset, recipe: Recipe, progress: Progress) -> _Run:
         run = _Run(recipe)

@@ -15,6 +15,8 @@ from kmeans_gui.document.moment import END, Moment
 from kmeans_gui.document.plan import Edit
 from kmeans_gui.progress import Progress
 
+SHARED_EVERY = 32  # magnets placed
+
 
 @dataclass(frozen=True)
 class Entry:
@@ -116,6 +118,8 @@ class Timeline:
         moment = Moment.of(step.kind, step.iteration)
         if self.entries and self.entries[-1].moment[:2] == moment[:2]:
             moment = moment._replace(ordinal=self.entries[-1].moment.ordinal + 1)
+        if step.kind == "place" and moment.ordinal % SHARED_EVERY == 0:
+            self.entries = [_sharing(each, step.centroids) for each in self.entries]
         self.entries.append(Entry(moment, step, edit))
 
     def _doing(self) -> str:
@@ -123,6 +127,12 @@ class Timeline:
             return "Placing the magnets"
         step = self.entries[-1].step
         return "Looking for a lower cost" if step.stop else f"Iteration {step.iteration:,}"
+
+
+def _sharing(placing: Entry, placed: Magnets) -> Entry:
+    """Or a start of k magnets would hold k² / 2 of them."""
+    step = placing.step
+    return replace(placing, step=replace(step, centroids=placed.first(len(step.centroids))))
 
 
 def assignments(entries: list[Entry]) -> list[Entry]:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -28,7 +29,7 @@ from kmeans_gui.document.loading import backend_for, load_points, scaled, settin
 from kmeans_gui.document.membership import Labeller
 from kmeans_gui.document.plan import MOST_MAGNETS, Recipe
 from kmeans_gui.document.saved.recorded import RecordedLabeller, recording_on, recordings_on
-from kmeans_gui.document.sources import DrawnSource, SavedSource, Source
+from kmeans_gui.document.sources import DrawnSource, FileSource, SavedSource, Source
 from kmeans_gui.document.timeline import Timeline
 from kmeans_gui.document.tint import Tint, tint_by
 from kmeans_gui.document.viewing import Viewpoint
@@ -43,6 +44,8 @@ class Workshop:
     def __init__(self) -> None:
         self._made: dict[Hashable, Any] = {}
         self._used: set[Hashable] = set()
+        # A table that anyone still holds is never read again, since its file may have changed.
+        self._tables: WeakValueDictionary[Source, Table] = WeakValueDictionary()
 
     def kept(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self._made:
@@ -64,7 +67,9 @@ class Workshop:
             self._made["settings", dataset, recipe.settings, recipe.start] = settings
 
     def dataset(self, source: Source, preparation: Preparation, progress: Progress) -> Dataset:
-        table = self.kept(source, lambda: source.read(progress))
+        table = self.kept(source, lambda: self._tables.get(source) or source.read(progress))
+        if isinstance(source, FileSource):
+            self._tables[source] = table
         if isinstance(table, SampledTable):
             return self.kept(
                 (source, preparation), partial(table.prepare, table, preparation, progress)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtCore import QObject, Signal
 
 from kmeans_gui.document.document import History, Version
+from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import END
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.player import Player
@@ -24,6 +25,8 @@ class Guide(QObject):
         self.number = 0
         self._live, self._player = live, player
         self._own_work = live.document.history
+        self._own_frame: Frame | None = None  # keeps its table, in case the file changes or goes
+        live.framed.connect(self._let_go)
 
     @property
     def page(self) -> Page | None:
@@ -36,6 +39,7 @@ class Guide(QObject):
     def begin(self, lesson: Lesson) -> None:
         if self.lesson is None:
             self._own_work = self._live.document.history
+            self._own_frame = self._own_frame or self._live.frame
         self.lesson, self.number = lesson, 0
         self.turn(0)
 
@@ -60,3 +64,7 @@ class Guide(QObject):
             self._player.pause()
             self._live.restore(self._own_work)
             self.changed.emit()
+
+    def _let_go(self) -> None:
+        if not (self.lesson or self._live.is_computing):
+            self._own_frame = None

@@ -9,7 +9,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from kmeans_gui.document.document import Document, History
 from kmeans_gui.document.frame import Frame
-from kmeans_gui.document.legend import Key, Legend
+from kmeans_gui.document.identities import keys_from
+from kmeans_gui.document.legend import Legend
 from kmeans_gui.document.moment import END, Cursor, Moment
 from kmeans_gui.document.plan import LAYERS, Plan
 from kmeans_gui.document.selection import Selection
@@ -89,8 +90,10 @@ class LiveDocument(QObject):
         self.change(LAYERS[layer].lower(), replace(self.plan, layers=self.plan.layers ^ {layer}))
 
     def rekey(self, legend: Legend) -> None:
-        chosen = tuple(key for key in legend if key != Key.usual(key.number - 1))
-        self.change("naming", self.plan.with_recipe(replace(self.plan.recipe, keys=chosen)))
+        """The legend is of the step on screen."""
+        if (frame := self.frame) and (entry := frame.run.entry):
+            keys = keys_from(legend, self.plan.recipe, frame.run.settings.k, entry.moment)
+            self.change("naming", self.plan.with_recipe(replace(self.plan.recipe, keys=keys)))
 
     def look(self, **changes: Any) -> None:
         view = self.frame.view if self.frame and self.plan.view.kind == "auto" else self.plan.view

@@ -109,7 +109,13 @@ class Opener(QObject):
             self._live.change("reloading", plan.with_points(replace(source, reading=object())))
 
     def read_as(self, source: FileSource | PastedSource, options: ReadOptions) -> None:
-        self._open(replace(source, options=options))
+        """For the data on screen this is one more change to the same work, as Reload is."""
+        plan, other = self._live.plan, replace(source, options=options)
+        if source == plan.source:
+            changed = replace(plan.with_source(other), lineage=plan.lineage)
+            self._live.change("reading another way", changed, Cursor())
+        else:
+            self._open(other)
 
     def _remember(self, frame: Frame) -> None:
         source = frame.plan.source

@@ -94,9 +94,9 @@ class Picker(QObject):
 
         def narrow(source: TableSource) -> None:
             if self._live.plan.source == frame.plan.source:
-                plan = self._live.plan.with_points(source)
-                if plan.recipe.start is None and plan.recipe.settings.k > selection.count:
-                    plan = plan.with_settings(k=max(1, selection.count // 2))
+                plan = self._live.plan.with_excerpt(source)
+                if frame.run.settings.k > selection.count:
+                    plan = plan.overridden({"k": max(1, selection.count // 2)}, None, {})
                 self._live.change("clustering the selection", plan, Cursor())
 
         self.lane.submit(lambda _progress: subset_of(frame.dataset, selection), narrow)

@@ -7,7 +7,8 @@ from kmeans_gui.analysis.classes import agreement, class_columns
 from kmeans_gui.analysis.profiles import MOST_COLUMNS, profiles
 from kmeans_gui.analysis.stability import stability
 from kmeans_gui.data.dataset import Preparation, prepare
-from kmeans_gui.data.read import read_table
+from kmeans_gui.data.options import USUAL
+from kmeans_gui.data.read import read_data, read_table
 from kmeans_gui.progress import silent
 from tests.analysis.clusterings import clustering_of, dataset_of
 
@@ -73,6 +74,13 @@ def test_the_cross_table_leaves_out_rows_with_no_class(people):
     assert (found.classes, found.counts.tolist()) == (("x", "y"), [[2, 0], [1, 4]])
     assert found.adjusted_rand == pytest.approx(adjusted_rand_score(list("xxyyyyy"), LABELS[1:]))
     assert "1 point with no class" in found.note
+
+
+def test_a_class_may_be_called_none_or_be_a_dash():
+    classes = ["None", "None", "-", "-", "NA", "Mild", "Mild", "Mild"]
+    table = read_data({"x": [0.5, 1, 2, 3, 10, 11, 12, 14], "kind": classes})
+    found = agreement(clustering_of(prepare(table, USUAL, silent), LABELS), "kind", silent)
+    assert found.adjusted_rand == pytest.approx(adjusted_rand_score(classes, LABELS))
 
 
 def test_a_real_cluster_is_stable_and_the_halves_of_a_round_blob_are_not():

@@ -1,3 +1,5 @@
+import io
+
 import pytest
 
 from tests.saved.making import PENGUINS, command, refusal, result_of, rows_of
@@ -69,9 +71,12 @@ def test_gaps_are_treated_as_the_run_treated_them(predict):
     assert predict(text, "--fill-gaps")[0] == ["2", "1"]
 
 
-def test_an_ambiguous_number_is_read_as_the_original_was(predict):
+def test_an_ambiguous_number_is_read_as_the_original_was(predict, tmp_path, monkeypatch):
     original = "a;b\n1.100,5;1,5\n1.200,5;2,5\n0,5;1,5\n1,5;2,5\n"
     assert predict("a;b\n1.150;2\n", original=original, start="a,b\n1,2\n1150,2\n")[0] == ["2"]
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"a;b\n1.150;2\n")))
+    command("predict", tmp_path / "work.kmeans", "-", "--labels", tmp_path / "piped.csv")
+    assert lines(tmp_path / "piped.csv")[1] == "1.150;2;2"
 
 
 def test_predict_refuses_what_it_cannot_do(tmp_path):

@@ -173,3 +173,11 @@ def test_some_of_the_rows_are_written_as_all_of_them_would_be(tmp_path):
     table = some_rows(read_pasted("x;y\n1,5;2\n3,5;4\n"), np.array([1]), "One row")
     write_table(table, tmp_path / "a.csv")
     assert (tmp_path / "a.csv").read_text() == "x;y\n3,5;4\n"
+
+
+def test_codes_and_long_decimals_from_parquet_lose_nothing(tmp_path):
+    cells = {"code": ["1.10", "1.1", "2.5"], "sum": ["12345678901234567.89", "1.50", "2.25"]}
+    pl.DataFrame(cells | {"x": [0.5, 1.5, 9.5]}).write_parquet(tmp_path / "in.parquet")
+    out = tmp_path / "out.parquet"
+    command("run", tmp_path / "in.parquet", "-k", 2, "--columns", "x", "--labels", out)
+    assert pl.read_parquet(out).select(list(cells)).to_dict(as_series=False) == cells

@@ -1,3 +1,4 @@
+import tracemalloc
 from dataclasses import replace
 
 import numpy as np
@@ -20,7 +21,7 @@ from kmeans_gui.document.sources import (
     SampleSource,
     TableSource,
 )
-from tests.saved.making import MIDWAY, ZOOM, but_for_its_data, frame_of, rich_plan, save
+from tests.saved.making import MIDWAY, ZOOM, but_for_its_data, frame_of, result_of, rich_plan, save
 
 POINTS = np.random.default_rng(0).normal(size=(30, 2))
 AWKWARD = ["", " x ", 'a "b"', "two\nlines", "cr\r\nlf", "nul\0", "\ufeffmark", "NA", "=1"]
@@ -124,3 +125,34 @@ def test_work_is_unsaved_again_once_its_file_holds_something_else(tmp_path):
     ledger.note(second, path)
     assert (ledger.unsaved(first), ledger.path_of(first)) == (["edits by hand"], path)
     assert ledger.path_of(first.with_source(SampleSource())) is None
+
+
+def test_k_on_saved_work_is_set_against_the_magnets_that_it_has(tmp_path):
+    data, start, saved = (tmp_path / name for name in ("data.csv", "start.csv", "work.kmeans"))
+    data.write_text("x,y\n0,0\n0,1\n5,5\n5,6\n9,0\n9,1\n20,20\n21,20\n")
+    start.write_text("x,y\n20,20\n9,0\n5,5\n0,0\n")
+    first = result_of(data, "--init", start, "--save", saved)
+    assert result_of(saved, "-k", 3)["k"] == 3
+    assert result_of(saved, "-k", 4)["centroids"] == first["centroids"]
+
+
+def test_a_huge_value_in_a_row_left_out_does_not_stop_work_from_opening(tmp_path):
+    data, saved = tmp_path / "data.csv", tmp_path / "work.kmeans"
+    data.write_text("x,y\n0,0\n0,2\n5,5\n5,7\n1.7e308,\n")
+    result_of(data, "-k", 2, "--save", saved)
+    assert sorted(result_of(saved)["centroids"]) == [[0, 1], [5, 6]]
+
+
+def test_the_steps_of_a_large_start_share_their_magnets_when_run_and_reopened(tmp_path):
+    rows, saved = np.random.default_rng(0).normal(size=(600, 100)), tmp_path / "work.kmeans"
+    np.save(tmp_path / "rows.npy", rows)
+    arguments = tmp_path / "rows.npy", "-k", 600, "--init", "random", "--scale", "none"
+    result_of(*arguments)  # so that no import is counted
+    tracemalloc.start()
+    made, reopened = result_of(*arguments, "--save", saved), result_of(saved)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert made["centroids"] == reopened["centroids"]
+    assert peak < 600 * rows.nbytes / 2 / 3  # a third of what a copy for each step would take
+    step = frame_of(read_saved(saved), Moment.of("place", 0, 40)).step
+    assert step.centroids.tolist() == made["centroids"][:40]

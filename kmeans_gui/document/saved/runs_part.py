@@ -7,7 +7,6 @@ import numpy as np
 
 from engine.magnets import Magnets
 from engine.step import Step
-from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import Preparation
 from kmeans_gui.data.scaling import Scaling
 from kmeans_gui.data.table import Floats, Table
@@ -64,25 +63,25 @@ def pack_record(record: Record, number: int, packer: Packer, progress: Progress)
 def unpack_record(given: Json, number: int, table: Table, unpacker: Unpacker) -> Record:
     basis = _basis(given)
     values = table.numbers
+    require(set(basis.columns) <= set(values), "a column that was clustered on has no numbers")
     is_kept = np.ones(table.rows, bool)
+    for name in basis.columns if basis.fills is None else ():
+        is_kept &= ~np.isnan(values[name])
+    count = int(is_kept.sum())
+    require(count, "it has no complete row")
     for place, name in enumerate(basis.columns):
-        column = values.get(name)
-        require(column is not None, "a column that was clustered on has no numbers")
-        assert column is not None
+        column = values[name] if count == table.rows else values[name][is_kept]
         ends = [np.nanmin(column), np.nanmax(column), *(basis.fills or ())[place : place + 1]]
         with np.errstate(over="ignore"):
             reach = (np.array(ends) - basis.scaling.origin[place]) / basis.scaling.unit[place]
         require(_is_in_range(reach), "its scaling does not fit its numbers")
-        is_kept &= basis.fills is not None or ~np.isnan(column)
-    count = int(is_kept.sum())
-    require(count, "it has no complete row")
 
     runs = {}
     for index, run in enumerate(given["runs"]):
         magnets, labels = _members(number, index)
         stack = unpacker.array(magnets, "f", None, len(basis.columns))
         require(_is_in_range(stack), "a magnet is out of range")
-        entries = _entries(run["steps"], stack, unpacker.title)
+        entries = _entries(run["steps"], stack)
         _check_run(entries, count)
         edited_at = run["edited_at"] and read_moment(run["edited_at"])
         recording = Recording(entries, edited_at, unpacker.array(labels, "u", 1, count)[0])
@@ -107,7 +106,7 @@ def _stacked(run: Recording) -> tuple[Floats, list[tuple[int, int]]]:
     spans, top = [], 0
     for entry in run.entries:
         magnets = entry.step.centroids
-        if parts and magnets.packed.startswith(parts[-1].packed):
+        if parts and magnets.first(len(parts[-1])) == parts[-1]:
             parts.pop()
         elif parts:
             top += len(parts[-1])
@@ -140,12 +139,12 @@ def _basis(given: Json) -> Basis:
     return Basis(columns, scaled, fills and tuple(fills), tuple(given["notes"]))
 
 
-def _entries(steps: list[Json], stack: Floats, title: str) -> tuple[Entry, ...]:
+def _entries(steps: list[Json], stack: Floats) -> tuple[Entry, ...]:
     spans = {tuple(step["magnets"]) for step in steps}
     require(all(0 < k <= len(stack) - top for top, k in spans), "a step has no magnets")
-    check_memory(title, sum(k for _, k in spans) * stack[0].nbytes)
+    packed, size = memoryview(stack.tobytes()), stack[0].nbytes
     magnets = {
-        (top, k): Magnets(stack[top : top + k].tobytes(), stack.shape[1]) for top, k in spans
+        (top, k): Magnets(packed[top * size : (top + k) * size], stack.shape[1]) for top, k in spans
     }
     entries = []
     for given in steps:

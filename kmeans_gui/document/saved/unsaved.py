@@ -4,7 +4,7 @@ from collections.abc import Hashable
 from pathlib import Path
 
 from engine.magnets import Magnets
-from kmeans_gui.document.plan import NamedStart, Plan
+from kmeans_gui.document.plan import NamedStart, Origin, Plan
 from kmeans_gui.document.sources import DrawnSource, PastedSource, SavedSource, SparkSource
 
 Work = frozenset[tuple[str, Hashable]]
@@ -12,16 +12,16 @@ Work = frozenset[tuple[str, Hashable]]
 
 
 def work_in(plan: Plan) -> Work:
-    source = plan.source
-    if isinstance(source, SparkSource):  # it cannot be saved, so there is nothing to ask
+    if isinstance(plan.source, SparkSource):  # it cannot be saved, so there is nothing to ask
         return frozenset()
     pieces: list[tuple[str, Hashable]] = [("pinned runs", pin) for pin in plan.pins]
-    if isinstance(source, PastedSource):
-        pieces.append(("pasted cells", source.text))
-    elif isinstance(source, DrawnSource) and len(source.points):
-        pieces.append(("painted points", source))
-    elif isinstance(source, SavedSource) and source.path is None:
-        pieces.append(("recovered work", source))
+    for source in plan.sources:
+        if isinstance(source, PastedSource):
+            pieces.append(("pasted cells", source.text))
+        elif isinstance(source, DrawnSource) and len(source.points):
+            pieces.append(("painted points", source))
+        elif isinstance(source, SavedSource) and source.path is None:
+            pieces.append(("recovered work", source))
     for recipe in plan.recipes:
         start, edits = recipe.start, recipe.edits
         if isinstance(start, Magnets) and len(start) and not isinstance(start, NamedStart):
@@ -37,18 +37,20 @@ class Ledger:
 
     def __init__(self, first: Plan) -> None:
         self._given = work_in(first)  # by the command or the call that opened the window
-        self._files: dict[Path, tuple[object, Work]] = {}
+        self._files: dict[Path, tuple[object, Origin | None, Work]] = {}
 
     def note(self, plan: Plan, path: Path) -> None:
         """The file now holds this plan, and no longer whatever it held before."""
         self._files.pop(path, None)
-        self._files[path] = plan.lineage, work_in(plan)
+        self._files[path] = plan.lineage, plan.origin, work_in(plan)
 
     def path_of(self, plan: Plan) -> Path | None:
-        own = [path for path, (lineage, _) in self._files.items() if lineage is plan.lineage]
+        """An excerpt has none until it is saved itself."""
+        work = plan.lineage, plan.origin
+        own = [path for path, held in self._files.items() if held[:2] == work]
         return own[-1] if own else None
 
     def unsaved(self, plan: Plan) -> list[str]:
         """The kinds of work that are in no file."""
-        saved = (work for lineage, work in self._files.values() if lineage is plan.lineage)
+        saved = (work for lineage, _, work in self._files.values() if lineage is plan.lineage)
         return sorted({kind for kind, _ in work_in(plan).difference(self._given, *saved)})

@@ -25,7 +25,7 @@ def numbers(column: Column, rows: Rows, cells: pl.Series) -> pl.Series:
     values = pl.Series(column.values[rows], nan_to_null=True)
     if not column.has_own_text:
         return values
-    is_long = cells.str.contains(r"^ *-?[0-9]+ *$") & (values.abs() >= EXACT_WHOLE_NUMBERS)
+    is_long = cells.str.contains(r"^ *-?[0-9][0-9.,]* *$") & (values.abs() >= EXACT_WHOLE_NUMBERS)
     is_number = cells.str.contains(BARE_NUMBER) & ~cells.str.contains(LEADING_ZERO) & ~is_long
     return pl.select(pl.when(is_number).then(values)).to_series()
 

@@ -41,13 +41,13 @@ def _bare(values: Floats) -> pl.Series:
 
 
 def _typed(table: Table, column: Column, cells: pl.Series) -> pl.Series:
-    for typed in _as_numbers(column, cells), other_type(table, column, cells):
+    for typed in _as_numbers(table, column, cells), other_type(table, column, cells):
         if typed is not None:
             return typed
     return pl.select(pl.when(cells != "").then(cells)).to_series()
 
 
-def _as_numbers(column: Column, cells: pl.Series) -> pl.Series | None:
+def _as_numbers(table: Table, column: Column, cells: pl.Series) -> pl.Series | None:
     """A mark of a gap, such as NA, becomes Parquet's own."""
     if column.values is None:
         return None
@@ -61,4 +61,8 @@ def _as_numbers(column: Column, cells: pl.Series) -> pl.Series | None:
     if is_whole.all() and beyond.is_null().all():
         return whole
     values = numbers(column, np.arange(len(cells)), cells)
+    if table.lines is None:  # in a format with types, "1.10" beside "1.1" is text by design
+        spellings = cells.filter(~is_empty).str.strip_suffix(".0")
+        if spellings.n_unique() > values.drop_nulls().n_unique():
+            return None
     return values.scatter(is_empty.arg_true(), beyond) if values.null_count() == len(gaps) else None

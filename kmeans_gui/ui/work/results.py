@@ -77,7 +77,7 @@ class Results:
             return predictor.predict(predictor.read(path, AUTOMATIC, progress), progress)
 
         def show(found: Prediction) -> None:
-            rows = found.table, found.kept, found.labels, len(magnets), run.recipe.keys
+            rows = found.table, found.kept, found.labels, len(magnets), run.scene.legend
             make, stem = partial(contents.labelled_rows, *rows), stem_for(path.name, "clusters")
             export = partial(self._ask, "Export the New Rows", stem, make, frame, [path])
             show_prediction(self._window, found, run.scene.legend, _caveat(frame), export)
@@ -118,12 +118,12 @@ def _table(frame: Frame, name: str) -> Table:
     run, dataset = frame.run, frame.dataset
     assert run.entry
     if name == "centroids":
-        return contents.centroids(dataset, run.entry.step, run.recipe.keys)
+        return contents.centroids(dataset, run.entry.step, run.scene.legend)
     if name == "costs":
         curve = frame.chart.curves[frame.plan.active]
         return contents.cost_by_iteration(curve.iterations, curve.costs)
     labels = np.asarray(run.labels)
-    return contents.labelled_rows(dataset.table, dataset.kept, labels, run.k, run.recipe.keys)
+    return contents.labelled_rows(dataset.table, dataset.kept, labels, run.k, run.scene.legend)
 
 
 def _script(frame: Frame, progress: Progress) -> str:

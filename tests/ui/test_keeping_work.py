@@ -1,0 +1,137 @@
+"""What the user has made survives subsets, lessons, changed files and steps back."""
+
+import pytest
+from PySide6.QtWidgets import QFileDialog
+
+from kmeans_gui.data.options import ReadOptions
+from kmeans_gui.document.sources import PastedSource
+from tests.saved.making import result_of, rows_of
+from tests.ui.test_saved_work import answer, name_file, showing
+
+ROWS = ["a,0,0", "b,0,2", "c,10,0", "d,10,4", "e,20,0", "f,20,2"]
+START = [[0, 0], [10, 0], [20, 0]]
+
+
+def text(rows=ROWS):
+    return "\n".join(["name,x,y", *rows, ""])
+
+
+def name(user, cluster, title):
+    user.click("Name and colour")
+    user.type(f"Name of Cluster {cluster}", title)
+    user.activate()
+
+
+def names(user):
+    return [key.name for key in user.scene.legend]
+
+
+def selected(user):
+    marks = user.frame.plan.selection.rows
+    return user.frame.dataset.table.columns[0].cells(marks.nonzero()[0])
+
+
+@pytest.fixture
+def data(tmp_path):
+    (tmp_path / "points.csv").write_text(text())
+    return tmp_path / "points.csv"
+
+
+@pytest.fixture
+def user(drive, data):
+    user = drive(data, init=START, scale="none", animate=False)
+    user.do("finish")
+    return user
+
+
+def take_a_subset(user):
+    user.click_cell("Clusters", 1)
+    user.do("cluster_rows")
+
+
+def paint(user):
+    user.do("paint")
+    user.drag((5, 1), (6, 1))
+
+
+@pytest.mark.parametrize("narrow", [take_a_subset, paint])
+def test_an_excerpt_is_never_saved_over_the_whole(user, data, narrow):
+    whole, part = data.with_name("whole.kmeans"), data.with_name("part.kmeans")
+    user.do("save")
+    name_file(user, whole)
+    before = whole.read_bytes()
+    narrow(user)
+    user.do("save")
+    name_file(user, part)
+    user.do("save")
+    assert not showing(user, QFileDialog)
+    assert whole.read_bytes() == before
+    assert result_of(part)["rows"] == user.frame.dataset.table.rows != len(ROWS)
+
+    user.do("export:clusters")
+    name_file(user, data)
+    assert "also an input" in answer(user, "OK")
+    assert data.read_text() == text()
+
+
+def test_a_subset_of_pasted_cells_is_still_asked_about(drive):
+    user = drive(animate=False)
+    user.window.opener.open(PastedSource(text()))
+    user.settle()
+    user.do("finish")
+    take_a_subset(user)
+    assert not user.window.close()
+    assert "pasted cells" in answer(user, "Cancel")
+
+
+def test_work_comes_back_after_a_lesson_though_its_file_has_gone(user, data):
+    name(user, 1, "Mine")
+    user.do("lesson:01-how-it-works", "step")
+    data.unlink()
+    user.do("leave_lesson")
+    assert (names(user), user.current.sizes) == (["Mine", "", ""], (2, 2, 2))
+
+
+def test_undoing_a_reload_brings_back_the_rows_as_they_were(user, data):
+    user.click_cell("Clusters", 0)
+    data.write_text(text(["g,5,5", *ROWS[::-1]]))
+    user.do("reload")
+    assert user.frame.dataset.table.rows == 7
+    user.do("undo")
+    assert (user.frame.dataset.table.rows, selected(user)) == (6, ["a", "b"])
+
+
+def test_old_work_is_not_laid_over_a_file_that_has_changed(user, data):
+    user.click_cell("Clusters", 0)
+    user.do("sample:iris", "undo")
+    assert selected(user) == ["a", "b"]
+    user.do("redo")
+    data.write_text(text(["g,5,5", *ROWS[::-1]]))
+    user.do("undo")
+    assert "has changed since" in user.message()
+    assert user.frame.dataset.table.rows == 150
+
+
+def test_reading_another_way_says_what_it_cost(user):
+    name(user, 1, "Mine")
+    user.window.opener.read_as(user.frame.plan.source, ReadOptions(encoding="cp1252"))
+    user.settle()
+    assert user.says("The names and colours belonged to the last points")
+    user.do("undo")
+    assert names(user) == ["Mine", "", ""]
+
+
+def test_names_stay_with_their_magnets_at_steps_before_one_was_removed(user, tmp_path):
+    name(user, 2, "Middle")
+    name(user, 3, "Right")
+    user.window.hand.remove(0)
+    user.settle()
+    assert names(user) == ["Middle", "Right"]
+    user.do("back", "export:centroids")
+    name_file(user, out := tmp_path / "centroids.csv")
+    assert [row[1] for row in rows_of(out)[1:]] == ["Cluster 1", "Middle", "Right"]
+
+    name(user, 2, "Centre")
+    assert names(user) == ["", "Centre", "Right"]
+    user.drag((20, 1), (19, 1))  # which takes the place of the removal
+    assert names(user) == ["", "Centre", "Right"]
