@@ -94,7 +94,7 @@ def principal(
         for index, share in zip(components, shares, strict=True)
     )
     hidden = 1 - sum(dict(zip(components, shares, strict=True)).values())
-    note = f"Clustered in all {len(dataset.columns):,} columns. This plane hides " + (
+    note = f"Clustered on {len(dataset.columns):,} columns. This plane hides " + (
         "under 1% of their variance."
         if hidden < 0.01
         else f"{hidden:.0%} of their variance, so near here may be far apart."

@@ -181,7 +181,14 @@ class Plan:
         plan = Plan(source, USUAL, self._unedited(keep_starts=False), layers=self.layers)
         if isinstance(source, SampleSource):
             return plan.with_settings(k=SAMPLES[source.name].k)
+        if isinstance(self.source, SampleSource) and self._has_the_opening_start():
+            return plan.with_settings(init=Settings.init, seed=0)  # that one is poor on purpose
         return plan
+
+    def _has_the_opening_start(self) -> bool:
+        opening = Plan.opening().recipe.settings
+        starts = [(each.settings.init, each.settings.seed) for each in self.recipes]
+        return starts == [(opening.init, opening.seed)]
 
     def with_points(self, source: Source) -> "Plan":
         """The same columns with other rows, as after a brush stroke or a reload."""

@@ -13,7 +13,6 @@ from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.geometry import XY
 from kmeans_gui.document.hover import point_near
 from kmeans_gui.document.listing import as_cells
-from kmeans_gui.document.moment import Cursor
 from kmeans_gui.document.selection import Selection, inside, matching, subset_of
 from kmeans_gui.document.sources import TableSource
 from kmeans_gui.progress import Progress
@@ -97,7 +96,7 @@ class Picker(QObject):
                 plan = self._live.plan.with_excerpt(source)
                 if frame.run.settings.k > selection.count:
                     plan = plan.overridden({"k": max(1, selection.count // 2)}, None, {})
-                self._live.change("clustering the selection", plan, Cursor())
+                self._live.change("clustering the selection", plan)
 
         self.lane.submit(lambda _progress: subset_of(frame.dataset, selection), narrow)
 

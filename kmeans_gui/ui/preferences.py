@@ -45,6 +45,9 @@ class Preferences(QObject):
         self.store.setValue("theme", choice)
         self.changed.emit()
 
+    def switch_theme(self) -> None:
+        self.choose_theme("light" if self.theme == DARK else "dark")
+
     def reduce_motion(self, reduces: bool) -> None:
         self.reduces_motion = reduces
         self.store.setValue("reduce_motion", reduces)

@@ -9,6 +9,7 @@ from PySide6.QtGui import (
     QAction,
     QColor,
     QKeyEvent,
+    QLinearGradient,
     QPainter,
     QPaintEvent,
     QPen,
@@ -39,6 +40,7 @@ from PySide6.QtWidgets import (
 
 W = TypeVar("W", bound=QWidget)
 Part = QWidget | QLayout | int | None  # a number is a gap, and None a stretch
+FADE = 36  # pixels
 MENU_TRIM = 48  # pixels: more than its padding and its arrow take
 CLICKER_KEYS = (Qt.Key.Key_Space, Qt.Key.Key_PageDown, Qt.Key.Key_PageUp)
 
@@ -277,8 +279,27 @@ class _Headings(QHeaderView):
         return QSize(0, self.sectionSizeFromContents(0).height() if self.count() else 0)
 
 
+class _Table(QTableView):
+    def paintEvent(self, event: QPaintEvent) -> None:
+        """It fades where more follows, so that a number cut short is not taken for a whole one."""
+        super().paintEvent(event)
+        bar, area = self.horizontalScrollBar(), self.viewport().rect()
+        if bar.value() < bar.maximum():
+            fade = QLinearGradient(area.right() - FADE, 0, area.right() - FADE / 4, 0)
+            solid, clear = (QColor(self.palette().base().color()) for _ in range(2))
+            clear.setAlpha(0)
+            fade.setStops([(0, clear), (1, solid)])
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(area.adjusted(area.width() - FADE, 0, 0, 0), fade)
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        super().scrollContentsBy(dx, dy)
+        if dx:
+            self.viewport().update()  # or the fade would move with the cells
+
+
 def table(name: str, row_height: int = 30) -> QTableView:
-    view = named(QTableView(showGrid=False, wordWrap=False), name)
+    view = named(_Table(showGrid=False, wordWrap=False), name)
     view.setHorizontalHeader(_Headings(Qt.Orientation.Horizontal, view))
     view.setTabKeyNavigation(False)
     view.verticalHeader().hide()
@@ -306,8 +327,10 @@ class Later(QWidget):
     def showEvent(self, event: QShowEvent) -> None:
         if make := self._make:
             self._make = None
-            self.setLayout(column(panel := make()))
+            self.setLayout(layout := column(panel := make()))
+            panel.setGeometry(self.rect())  # Qt has laid this widget out already
             panel.show()
+            layout.activate()
 
 
 class TabbedCard(QFrame):

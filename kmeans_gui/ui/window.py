@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import cached_property
 from typing import TYPE_CHECKING, cast
 
-from PySide6.QtCore import QByteArray, QChildEvent, Qt, Signal
+from PySide6.QtCore import QByteArray, QChildEvent, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeyEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
@@ -186,9 +186,10 @@ class MainWindow(QMainWindow):
             super().keyPressEvent(event)
 
     def childEvent(self, event: QChildEvent) -> None:
-        if event.polished():  # PySide would give `event.child()` to the event, and free it twice
-            own = Qt.FindChildOption.FindDirectChildrenOnly
-            self._styler.add(*self.findChildren(QDialog, options=own))
+        # Not at once: a file chooser sends this from its constructor, and PySide corrupts memory
+        # if Python touches it before that has returned.
+        if event.polished():
+            QTimer.singleShot(0, self, self._style_dialogs)
         super().childEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -291,6 +292,7 @@ class MainWindow(QMainWindow):
     def _follow_lesson(self) -> None:
         if page := self.guide.page:
             self.side.show_tab(page.tab)
+            self.stage.reset_view()  # a page speaks of the whole plot
 
     def _show_title(self) -> None:
         if (frame := self.live.settled_frame) is None:
@@ -299,6 +301,10 @@ class MainWindow(QMainWindow):
         name = f"{path.name} ({name})" if path else name
         # Qt takes [*] in a title for its mark of unsaved changes, unless it is doubled.
         self.setWindowTitle(f"{name.replace('[*]', '[*][*]')} – {TITLE}")
+
+    def _style_dialogs(self) -> None:
+        own = Qt.FindChildOption.FindDirectChildrenOnly
+        self._styler.add(*self.findChildren(QDialog, options=own))
 
     def _restyle(self) -> None:
         if (theme := self.preferences.theme) != self._styler.theme:

@@ -211,3 +211,12 @@ def test_a_picture_is_repainted_in_its_magnets_colours(drive, tmp_path):
     assert shown() == pixels.tolist()
     user.do("finish")
     assert shown() == [[[210, 10, 0]] * 2, [[0, 5, 120]] * 2]
+
+
+def test_choosing_k_takes_the_keyboard(user):
+    user.control("Up").setFocus()
+    user.do("choose_k")
+    user.key(Qt.Key.Key_Right, Qt.KeyboardModifier.ControlModifier)
+    user.key(Qt.Key.Key_Return)
+    assert user.frame.run.settings.refine
+    assert user.says(f"Showing k = {user.frame.run.k}")

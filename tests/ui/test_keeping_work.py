@@ -135,3 +135,22 @@ def test_names_stay_with_their_magnets_at_steps_before_one_was_removed(user, tmp
     assert names(user) == ["", "Centre", "Right"]
     user.drag((20, 1), (19, 1))  # which takes the place of the removal
     assert names(user) == ["", "Centre", "Right"]
+
+
+def test_cancelling_the_file_chooser_again_and_again_does_no_harm(user):
+    for _ in range(8):
+        user.do("open")
+        showing(user, QFileDialog)[0].reject()
+        user.activate()
+        user.settle()
+    assert not user.window.findChildren(QFileDialog)
+    assert user.current.sizes == (2, 2, 2)
+
+
+def test_a_file_does_not_inherit_the_poor_opening_start_but_does_a_chosen_one(drive, data):
+    for clicks, start in ([], ("k-means++", 0)), (["Farthest first"], ("farthest", 2)):
+        user = drive()
+        for title in clicks:
+            user.click(title)
+        user.open(data)
+        assert (user.frame.run.settings.init, user.frame.run.settings.seed) == start

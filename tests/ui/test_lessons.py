@@ -199,3 +199,9 @@ def test_a_press_on_the_last_page_ends_its_play_but_not_the_lesson(drive):
     assert not user.window.player.is_playing
     user.settle()
     assert user.current.stop == "converged" and user.says("4 of 4 · the last page")
+
+
+def test_a_lesson_begins_with_the_whole_plot_in_view(drive):
+    user = drive()
+    user.do("zoom_in", "pan:Left", "lesson:01-how-it-works")
+    assert user.canvas.view.holds(user.scene.projection.xy).all()

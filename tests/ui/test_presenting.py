@@ -1,7 +1,7 @@
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QAction, QGuiApplication
-from PySide6.QtWidgets import QAbstractButton, QDialog, QLabel, QScrollArea, QSplitter
+from PySide6.QtWidgets import QAbstractButton, QDialog, QLabel, QScrollArea, QSplitter, QWidget
 
 # What a title bar and a task bar leave of 1024 x 768 and of 1366 x 768.
 SMALL_WINDOWS = [(1024, 700), (1366, 700)]
@@ -122,3 +122,20 @@ def test_about_credits_the_data(drive):
     user = drive()
     user.do("about")
     assert "Gorman" in user.control("About K-Means Magnets").toPlainText()
+
+
+def test_a_key_switches_the_theme_while_presenting(drive):
+    user = drive()
+    user.key(Qt.Key.Key_F11)
+    for is_light in False, True:
+        user.key(Qt.Key.Key_T, Qt.KeyboardModifier.ControlModifier)
+        assert (lightness(user) > 128) == is_light
+
+
+@pytest.mark.parametrize("title", ["Algorithm", "Compare"])
+def test_a_tab_fits_its_card_when_first_shown(drive, title):
+    user = drive()
+    user.tab(title)
+    side = user.window.side
+    parts = [each for each in side.findChildren(QWidget) if each.isVisible()]
+    assert max(each.mapTo(side, each.rect().topRight()).x() for each in parts) < side.width()

@@ -55,6 +55,10 @@ class ChooseKPanel(AnalysisPanel):
         self._is_wanted, self._problem = not (self.result and self.result.suggestion), ""
         self._refresh()
 
+    def take_focus(self) -> None:
+        """For the keys that pick a k. The plot has it as soon as it appears."""
+        self._plot.setFocus()
+
     def _review(self) -> None:
         frame = self._live.frame
         question = (frame.dataset, swept(frame.run.recipe.settings)) if frame else None

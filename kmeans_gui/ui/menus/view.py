@@ -60,6 +60,8 @@ def fill(window: MainWindow, menu: QMenu) -> None:
     for choice, title in THEMES.items():
         choose = partial(preferences.choose_theme, choice)
         add(themes, f"theme:{choice}", title, choose, checked=partial(has_theme, choice))
+    themes.addSeparator()
+    add(themes, "switch_theme", "Switch Light and Dark", preferences.switch_theme, "Ctrl+T")
     add(
         menu,
         "reduce_motion",

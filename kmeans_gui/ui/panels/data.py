@@ -75,6 +75,7 @@ class DataPanel(QFrame):
         self._columns.ticked.connect(lambda names: self._prepare("the columns", columns=names))
         columns, preview = table("All columns"), table("Preview", row_height=26)
         columns.setModel(self._columns)
+        columns.setTextElideMode(Qt.TextElideMode.ElideMiddle)  # names often differ at the end
         columns.setItemDelegateForColumn(3, Histogram(self._columns, preferences))
         columns.activated.connect(lambda index: self._columns.toggle(index.row()))
         self._column_header = columns.horizontalHeader()
@@ -133,8 +134,9 @@ class DataPanel(QFrame):
         )
         self._columns.show_dataset(dataset)
         self._column_header.setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        for section, width in enumerate((66, 28 + 8 * len(f"{shown.rows:,}"), 92), 1):
-            self._column_header.resizeSection(section, max(width, 48))
+        most_gaps = max(each.gaps for each in shown.columns)
+        for section, width in enumerate((62, 16 + 8 * len(f"{most_gaps:,}"), 66), 1):
+            self._column_header.resizeSection(section, max(width, 44))
         self._preview.show_table(shown)
         if can_reread := isinstance(source, FileSource | PastedSource):
             self._form.show_options(source.options, shown)

@@ -148,7 +148,7 @@ class RowsPanel(QWidget):
             if not grid.is_numeric(at):
                 texts = (grid.text(each, at) for each in range(min(grid.rowCount(), 30)))
                 widest = max(map(measure, texts), default=0) + 32
-                self._view.setColumnWidth(at, min(max(widest, 84), 170))
+                self._view.setColumnWidth(at, min(max(widest, 72), 170))
 
     def _refresh(self) -> None:
         frame = self._live.frame
@@ -182,7 +182,7 @@ class RowsPanel(QWidget):
             self._grid.show_rows(frame, arranged[1])
             if is_new:
                 self._view.setColumnWidth(listing.ROW, 44 + 8 * len(f"{len(arranged[0]):,}"))
-                self._view.setColumnWidth(listing.DISTANCE, 80)
+                self._view.setColumnWidth(listing.DISTANCE, 76)
                 self._fit_text_columns()
 
         self.lane.submit(arrange, show)

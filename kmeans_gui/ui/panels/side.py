@@ -167,6 +167,7 @@ class Side(QFrame):
     def choose_k(self) -> None:
         self.show_tab("choose_k")
         self._explore.choose_k.start()
+        self._explore.choose_k.take_focus()
 
     def find_rows(self) -> None:
         self.show_tab("rows")
