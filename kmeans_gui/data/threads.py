@@ -17,11 +17,15 @@ SECONDS_BETWEEN_REPORTS = 0.05
 
 
 def in_order(
-    work: Callable[[Item], Result], items: Sequence[Item], doing: str, progress: Progress
+    work: Callable[[Item], Result],
+    items: Sequence[Item],
+    doing: str,
+    progress: Progress,
+    workers: int = WORKERS,
 ) -> Iterator[Result]:
     """The result of each of these short tasks."""
     progress(doing, 0)
-    pool = ThreadPoolExecutor(WORKERS)
+    pool = ThreadPoolExecutor(workers)
     try:
         for done, result in enumerate((pool.map if len(items) > 1 else map)(work, items), 1):
             progress(doing, done / len(items))

@@ -12,9 +12,9 @@ from kmeans_gui.data.limits import BYTES_PER_CELL, check_shape
 from kmeans_gui.data.source import Source
 from kmeans_gui.data.storage import Content, rest
 from kmeans_gui.data.table import Rows
-from kmeans_gui.data.text.blocks import NEWLINE, NONE, Shape, read_block
+from kmeans_gui.data.text.blocks import NEWLINE, NONE, Block, Shape, read_block
 from kmeans_gui.data.text.written import written_rows
-from kmeans_gui.data.threads import in_order
+from kmeans_gui.data.threads import WORKERS, in_order
 from kmeans_gui.data.wording import EXAMPLES, counted, listed
 from kmeans_gui.progress import Progress
 
@@ -138,9 +138,12 @@ def _read_blocks(
     blanks, short, long = [NONE], [NONE], [NONE]
     plain, rows = shape.plain.copy(), 0
 
-    blocks = in_order(
-        lambda span: read_block(content[slice(*span)], shape), spans, "Reading the rows", progress
-    )
+    def read(span: tuple[int, int]) -> Block:
+        return read_block(content[slice(*span)], shape)
+
+    # A wide table's blocks are large, and a third at once would only keep the window waiting.
+    is_wide = shape.width * BLOCK_BYTES_PER_COLUMN > BLOCK_BYTES
+    blocks = in_order(read, spans, "Reading the rows", progress, 2 if is_wide else WORKERS)
     for block, (start, _), top in zip(blocks, spans, tops[:-1], strict=True):
         place = slice(rows, rows := rows + len(block.lines))
         numbers[:, place] = block.numbers
