@@ -38,7 +38,7 @@ def table_of_array(name: str, array: NDArray[Any], progress: Progress) -> Table:
 
     def series(column: NDArray[Any]) -> pl.Series:
         if column.dtype.kind in "iuf" and column.ndim == 1:
-            return pl.Series(column.astype(np.float64))
+            return pl.Series(column.astype(f"{column.dtype.kind}8"))
         text = np.char.decode(column, errors="replace") if column.dtype.kind == "S" else column
         return series_of_values(text.tolist())
 

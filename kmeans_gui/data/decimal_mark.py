@@ -79,8 +79,8 @@ def _for_column(draft: Draft, column: SpeltNumbers, shared: str | None) -> tuple
     if draft.respells and shared == "," and not has_comma:
         return ".", "numbers in such a file have decimal points"
     if shared:
-        # Only a mark taken for thousands can be a surprise.
-        surprise = has_comma == (shared == ".")
+        # A mark taken for thousands can be a surprise, as can decimal commas between commas.
+        surprise = has_comma == (shared == ".") or shared == draft.reading.separator
         return shared, f"other columns have decimal {DECIMALS[shared]}s" if surprise else ""
     semicolons = draft.reading.separator == ";"
     if has_comma and semicolons:

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import polars as pl
 
-from kmeans_gui.data.draft import Draft
+from kmeans_gui.data.draft import Draft, padded
 from kmeans_gui.data.head import NUMBER, TEXT
 from kmeans_gui.data.layout import quote_row
 from kmeans_gui.data.numerals import read_numerals, trimmed
@@ -30,17 +30,22 @@ def trim_footer(draft: Draft, numeric: Bools, blanks: Rows, options: ReadOptions
 
 def _without_repeated_headers(draft: Draft, numeric: Bools) -> Draft:
     """Files joined end to end bring their headers with them."""
-    named = [
-        (name, column)
-        for name, column, wanted in zip(draft.names or (), draft.columns, numeric, strict=False)
-        if wanted and name
-    ]
-    repeat = np.full(draft.rows, bool(named))
-    for name, column in named:
-        if not isinstance(column, pl.Series) or not repeat.any():
+    names = padded(draft.names, len(draft.columns))
+    given, values = np.array(names) != "", read_numerals(pl.Series(names)).point
+    worded = given & np.isnan(values)
+    # Under a header of years, only its words over the other columns tell it from a row.
+    is_numeric = np.isin(np.arange(len(names)), np.flatnonzero(numeric))
+    compared = given & is_numeric if (worded & is_numeric).any() else given
+    repeat = np.full(draft.rows, worded.any() and is_numeric.any())
+    for at in sorted(np.flatnonzero(compared).tolist(), key=lambda at: not worded[at]):
+        if not repeat.any():
             return draft
-        repeat &= (trimmed(column) == name).to_numpy()
-    if not repeat.any() or read_numerals(pl.Series([name for name, _ in named])).number.all():
+        column = draft.columns[at]
+        if isinstance(column, pl.Series):
+            repeat &= (trimmed(column) == names[at]).to_numpy()
+        else:
+            repeat &= not worded[at] and column == values[at]
+    if not repeat.any():
         return draft
     first = int(repeat.argmax())
     note = f"Skipped {counted(repeat.sum(), 'repeat')} of the header, from "
@@ -58,7 +63,10 @@ def _without_second_table(
     rows = np.unique(np.minimum([*breaks, *(breaks + 1)], draft.rows - 1))
     look = draft.look(rows)
     words, numbers = look.count(TEXT, numeric), look.count(NUMBER, numeric)
-    for at in np.flatnonzero((words > 0) & (numbers == 0) & (look.filled > 1)).tolist():
+    corner = draft.names[0] if draft.names and not numeric[0] else ""
+    has_corner = np.array([bool(corner) and cells[0].strip() == corner for cells in look.rows])
+    heads = ((words > 0) & (numbers == 0)) | has_corner
+    for at in np.flatnonzero(heads & (look.filled > 1)).tolist():
         row = rows[at]
         if row + 1 == draft.rows or not (draft.look(rows[[at]] + 1).kinds == NUMBER).any():
             continue

@@ -17,6 +17,7 @@ LONGEST_PREAMBLE = 10  # Rows that look like data, yet may be details above the 
 YEARS = (1800, 2100)
 LONG_SERIES = 5
 LOOSE_NUMBER = re.compile(r"(?<![\w(])[0-9]")
+UNDETECTED = re.compile(r"(?i)\s*(?:[<>≤≥]=? ?(?:[0-9.,]+|lo[dq])|nd|bdl|bql|lo[dq])\s*")
 UNIT = re.compile(
     r"(?i)[(\[].*[)\]]|[%°$€£-].{0,3}|\S{1,5}/\S{1,5}|[kmcµ]?(?:g|m|l|s|w|hz|pa)[23²³]?"
     r"|units?|years?|days?|min|count|percent|usd|eur|deg\w*|"
@@ -151,6 +152,8 @@ def _is_odd_data(head: Head, row: int) -> bool:
     upper = head.rows[row - 1]
     if len(_distinct(upper)) < head.filled[row - 1] or _units(head.rows[row]):
         return False
+    if _past_detection(head, row):
+        return True
     if head.count(NUMBER)[row] or head.count(TEXT)[row] > 1:
         return bool(head.count(NUMBER)[row])
     word = head.rows[row][int(np.argmax(head.numeric & (head.kinds[row] == TEXT)))]
@@ -166,10 +169,17 @@ def _past_units(head: Head, start: int) -> int:
         labelled = (head.kinds[start, ~head.numeric] == TEXT).any()
         heading = (words[start] > 1 and not labelled) or _units(row)
         no_units = len(row) > 1 and _distinct(row) == {"-"}
+        heading = heading and not _past_detection(head, start)
         if not (no_units or (heading and words[start] > 2 * numbers[start])):
             break
         start += 1
     return start
+
+
+def _past_detection(head: Head, row: int) -> bool:
+    """Whether the row's words for numbers all say that a value was too small or large to read."""
+    worded = np.flatnonzero(head.numeric & (head.kinds[row] == TEXT)).tolist()
+    return len(worded) > 0 and all(UNDETECTED.fullmatch(head.rows[row][at]) for at in worded)
 
 
 def _units(row: Sequence[str]) -> bool:
@@ -207,6 +217,10 @@ def _by_numbers(head: Head, found: Layout) -> Layout:
         cell.strip().isdecimal() for cell in sample[: len(columns)]
     )
 
+    steps = np.sign(np.diff(values))
+    alone_in_order = ordered and len(below) > 4 and (steps[1:] == steps[0]).all(1).mean() <= 0.5
+    is_labelled = (head.kinds[row] == TEXT).any() and (names == np.round(names)).all()
+    is_telling = len(names) >= LONG_SERIES or (is_labelled and (counting or len(names) > 2))
     labels = len(names) > 1 or head.width > 1
     if ordered and labels and _years(names).all() and _years(below).mean() < 0.1:
         why = "its numbers are years and those below are not"
@@ -218,7 +232,9 @@ def _by_numbers(head: Head, found: Layout) -> Layout:
         why = f"its numbers are in order and it {'has words' if worded else 'starts empty'}"
     elif counting and names[0] == 0 and len(names) > 1 and whole_above_fractions:
         why = "it counts the columns from 0"
-    elif counting and len(names) > 2:
+    elif alone_in_order and len(names) > 3 and whole_above_fractions:
+        why = "its numbers are whole and in order, and those below are not"
+    elif (counting and len(names) > 2) or (alone_in_order and is_telling):
         return replace(found, doubt="it is written like the rows below")
     else:
         return found

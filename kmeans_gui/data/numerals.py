@@ -12,7 +12,18 @@ GAPS = [
     *("\u2013", "\u2014", "\u2026"),
     *("na", "n/a", "n.a.", "n.a", "<na>", "n/d", "n.d.", "nan", "-nan", "nat", "null", "(null)"),
     *("none", "nil", "missing", "undefined", "(blank)", "#n/a", "#na", "#nv", "#div/0!", "#num!"),
-    *("#value!", "#ref!", "#name?", "#null!", "#zahl!", "#wert!", "\u221e", "-\u221e"),
+    *(
+        "#value!",
+        "#ref!",
+        "#name?",
+        "#null!",
+        "#zahl!",
+        "#wert!",
+        "#n/d",
+        "#n/b",
+        "\u221e",
+        "-\u221e",
+    ),
     *(sign + word for sign in ("", "-", "+") for word in ("inf", "infinity")),
 ]
 GAP = f"(?i)^(?:{'|'.join(map(pl.escape_regex, GAPS))})$"

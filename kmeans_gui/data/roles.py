@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from kmeans_gui.data.scaling import is_constant
 from kmeans_gui.data.table import Column, Floats
 from kmeans_gui.data.wording import listed_names
 
@@ -24,11 +25,16 @@ IDENTIFIER = re.compile(
     r"|id .*|(?:customer|user|client|order|product|item|movie|patient|student|row) ?id"
     r"|(?:account|case|customer|invoice|order|record|sample|serial|sl|sr|s|row) (?:no|nr|number)"
 )
-COUNTER = re.compile(r"|index|idx|rows?|rownames?|no|nr|obs|unnamed 0|index level 0|level 0")
+COUNTER = re.compile(r"|index|idx|rows?|rownames?|no|nr|obs|level 0")
+PANDAS_INDEX = re.compile(r"unnamed 0(?: [0-9]+)?|index level [0-9]+")
+# In one letter case, PASSENGERID has only its ending to go by.
+ENDS_IN_ID = re.compile(
+    r"(?!\w*(?:aid|bid|cid|oid|uid|grid|brid|lid|lipid|rapid|humid|covid|mid)$)\w{3,}id"
+)
 DATED = re.compile(r"(?:.* )?(?:date|datetime|timestamp)")
-TIMED = re.compile(r"\b(?:date|datum|day|time|created|updated)\b")
-# Roughly 1980 to 2040, as a spreadsheet's days and as Unix seconds and milliseconds.
-DATE_RANGES = [(29_000, 51_000), (3e8, 2.2e9), (3e11, 2.2e12)]
+TIMED = re.compile(r"\b(?:\w*(?:date|datum|timestamp)|day|time|created|updated|dob|yyyymmdd)\b")
+# Roughly 1980 to 2040 as a spreadsheet's days and as Unix seconds and milliseconds; and 20200131.
+DATE_RANGES = [(29_000, 51_000), (3e8, 2.2e9), (3e11, 2.2e12), (19_000_101, 21_001_231)]
 ANSWER = re.compile(
     r"(?:true |class |cluster )?labels?|target(?: class)?|species|category|cultivar|ground truth"
 )
@@ -96,7 +102,7 @@ def _reason(column: Column, values: Floats, name: str | None, position: int) -> 
     if len(values) > 1 and _constant(values[:GLANCE]) and _constant(values):
         return CONSTANT
     if not _whole(values[:GLANCE]):
-        return None
+        return "dates" if name and DATED.fullmatch(_words(name)) and _like_dates(values) else None
     if name is not None and (why := _by_name(_words(name), values, position)) and _whole(values):
         return why
     cells = [cell.strip() for cell in column.cells(range(min(len(values), LONG_ENOUGH)))]
@@ -105,7 +111,10 @@ def _reason(column: Column, values: Floats, name: str | None, position: int) -> 
 
 def _by_name(words: str, values: Floats, position: int) -> str | None:
     """What a column of whole numbers is, going by its name."""
-    if IDENTIFIER.fullmatch(words):
+    is_long = len(values) >= LONG_ENOUGH
+    if IDENTIFIER.fullmatch(words) or (
+        ENDS_IN_ID.fullmatch(words) and is_long and _all_differ(values)
+    ):
         return "identifier"
     if DATED.fullmatch(words) or (TIMED.search(words) and _like_dates(values)):
         return "dates"
@@ -113,10 +122,14 @@ def _by_name(words: str, values: Floats, position: int) -> str | None:
         return "clusters from an earlier run"
     if ANSWER.fullmatch(words) and _like_classes(values):
         return "classes"
+    if PANDAS_INDEX.fullmatch(words):
+        return "row numbers" if _counts_up(values) else "row names"
     if COUNTER.fullmatch(words):
         if _counts_up(values):
             return "row numbers"
-        if position == 0 and words not in ("no", "index") and _all_differ(values):
+        # An index may be a measurement, but hardly one that starts near 0 and never repeats.
+        is_filtered = words == "index" and is_long and 0 <= values.min() < LONG_ENOUGH
+        if position == 0 and (is_filtered or words not in ("no", "index")) and _all_differ(values):
             return "row names"
     return None
 
@@ -154,7 +167,7 @@ def _words(name: str) -> str:
 
 
 def _constant(values: Floats) -> bool:
-    return not np.fmin.reduce(values) < np.fmax.reduce(values)
+    return is_constant(float(np.fmin.reduce(values)), float(np.fmax.reduce(values)))
 
 
 def _whole(values: Floats) -> bool:

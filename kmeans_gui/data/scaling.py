@@ -12,6 +12,7 @@ from kmeans_gui.data.wording import quoted
 
 TOLERATED_RATIO = 5
 LARGEST_UNSCALED = 1e140  # Beyond this, sums of squared distances overflow.
+ROUNDING = 1e-15
 SLICE = 1 << 15  # Values worked on at once: few enough to stay in the processor's cache.
 
 DONE = {
@@ -19,6 +20,11 @@ DONE = {
     "standard": "Columns are standardised to mean 0 and deviation 1",
     "range": "Columns are scaled to run from 0 to 1",
 }
+
+
+def is_constant(low: float, high: float) -> bool:
+    """Even but for rounding, as a sum of shares is. Scaling would give that noise full weight."""
+    return not high - low > ROUNDING * max(-low, high)
 
 
 @dataclass(frozen=True)
@@ -32,8 +38,8 @@ class Spread:
     def of(values: Floats) -> "Spread":
         """Exact for a constant column, and safe from overflow and underflow."""
         low, high = float(values.min()), float(values.max())
-        if low == high:
-            return Spread(low, high, low, 0.0)
+        if is_constant(low, high):
+            return Spread(low, low, low, 0.0)
         unit = 2.0 ** (int(np.frexp(max(-low, high))[1]) - 1)
         slices = [values[start : start + SLICE] for start in range(0, len(values), SLICE)]
         mean = sum(float((part / unit).sum()) for part in slices) / len(values)

@@ -30,6 +30,12 @@ SUMMARY = re.compile(
 SUBTOTAL = r"sub[- ]?totals?|zwischensumme|sous-total|小计|小計|소계"
 SAYS_TOTAL = rf"(?i)(?:^|[ (])(?:{TOTAL}|{SUBTOTAL}|ergebnis)(?:[ :)]|$)"
 NAMES_TOO = re.compile(r"(?i)\W*(?:min|max)\W*")
+# These count only beside a sure label, and initials only below one: SD is also South Dakota.
+INITIALS = re.compile(r"(?i)\W*(?:s\.?d|s\.?e|cv|n)\W*")
+STATISTIC = re.compile(
+    r"(?i)\W*(?:standard (?:deviation|error)|st\.? ?dev|std\.? ?err(?:or)?|sem|var(?:iance)?|count"
+    r"|range|mode|iqr|[257][05]%)\W*"
+)
 
 
 def without_totals(draft: Draft, numeric: Bools, options: ReadOptions) -> Draft:
@@ -80,6 +86,9 @@ def _subtotals(draft: Draft, numeric: Bools) -> Rows:
         # A match counts double: years, prices and shares stand beside sums without adding up.
         votes += np.where(sums, 2, -1) * (np.abs(values[rows]) > 0)
     summed = (votes > 0).any(0)
+    is_common = (certain[1:] & certain[:-1]).any() or 4 * np.count_nonzero(certain) > draft.rows
+    if is_common and not (summed & certain[rows]).any():
+        certain[:] = False  # none adds up, so it is a category, as in surgery
     if np.count_nonzero(summed) < 2 and not certain.any():
         return rows[:0]
     found = summed | certain[rows]
@@ -93,7 +102,9 @@ def _at_an_end(draft: Draft, numeric: Bools) -> tuple[Rows, str]:
         look = draft.look(draft.tail())
         while len(labels) < len(look.rows) - 1 and (label := _label(draft, look, -1 - len(labels))):
             labels.append(label)
-    if not all(map(NAMES_TOO.fullmatch, labels)):
+    while labels and INITIALS.fullmatch(labels[-1]):
+        labels.pop()
+    if any(SUMMARY.fullmatch(label) and not NAMES_TOO.fullmatch(label) for label in labels):
         rows = np.arange(draft.rows - len(labels), draft.rows)
         return rows, "it is labelled as a summary of the others"
     # Statistics offices put the total first.
@@ -103,10 +114,11 @@ def _at_an_end(draft: Draft, numeric: Bools) -> tuple[Rows, str]:
 
 def _label(draft: Draft, look: Head, at: int) -> str | None:
     """A word such as "Total" that leads its row, and is not one of its column's categories."""
-    worded = np.flatnonzero(look.kinds[at] == TEXT)
-    if not len(worded) or not SUMMARY.fullmatch(label := look.rows[at][worded[0]]):
+    cells = look.rows[at]
+    position = 0 if STATISTIC.fullmatch(cells[0]) else int(np.argmax(look.kinds[at] == TEXT))
+    label, column = cells[position], draft.columns[position]
+    if not any(kind.fullmatch(label) for kind in (SUMMARY, STATISTIC, INITIALS)):
         return None
-    column = draft.columns[worded[0]]
     return label if isinstance(column, pl.Series) and (column == label).sum() == 1 else None
 
 

@@ -20,6 +20,7 @@ from kmeans_gui.data.text.separator import choose_separator
 from kmeans_gui.progress import Progress
 
 LONGER_LOOK = 30
+MISPLACED = "If the names are misplaced, put quotes around those with spaces in them."
 MARKUP = re.compile(rb"(?i)\s*+<(?:!doctype |\?xml |html[ >]|table[ >])")
 
 
@@ -56,6 +57,9 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
     )
     draft = replace(body.draft, names=names, reading=reading).told(notes, alternatives)
     draft = draft.told(*explain_layout(head, layout, options, "line"))
+    if names and len(names) > shape.width:
+        note = f"The header has {len(names):,} words for {shape.width:,} columns. {MISPLACED}"
+        draft = draft.told([note])
     draft = with_ragged_notes(trim_footer(draft, shape.numeric, body.blanks, options), body)
     return interpret(draft, options, progress)
 
@@ -68,11 +72,11 @@ def _with_layout(name: str, opening: Opening, header: int | None) -> tuple[Openi
     if not opening.head.rows:
         raise DataError(f"{name} has only comments and blank lines. Choose a file with a table.")
     layout = find_layout(opening.head, header)
-    if header is None and layout.header is None and layout.start == 0:
+    if header is None and layout.header is None and (at := layout.start) < len(opening.head.rows):
         # The comment nearest the rows, or the one that opens the file.
-        for line in opening.head.lines[0] - 1, 1:
-            if (named := with_comment_as_header(opening, line)) is not opening:
-                return named, Layout(0, 1)
+        for line in [opening.head.lines[at] - 1, 1][: 1 if at else 2]:
+            if (named := with_comment_as_header(opening, line, at)) is not opening:
+                return named, Layout(at, at + 1)
     return opening, layout
 
 
@@ -100,7 +104,7 @@ def _shape(
 
 
 def _plain_mark(head: Head, start: int, separator: str, decimal: str | None) -> str:
-    """The decimal mark that the head leaves in no doubt, or "" if 1.234 may be above a thousand."""
+    """The decimal mark that the head leaves in no doubt, or "" if 1.234 needs a closer look."""
 
     def seen(cells: Bools) -> bool:
         return bool(head.spread(cells)[start:, head.numeric].any())
@@ -110,6 +114,7 @@ def _plain_mark(head: Head, start: int, separator: str, decimal: str | None) -> 
     if decimal == ".":
         return "."
     if commas or decimal == ",":
-        return "," if commas and not points else ""
+        is_odd = separator == "," and not decimal  # "1,3" may be a list, beside "23,477"
+        return "," if commas and not (points or is_odd) else ""
     thousands = seen(numerals.ambiguous & (np.abs(numerals.point) > np.abs(numerals.comma)))
     return "." if points or (separator in ", " and not thousands) else ""

@@ -26,6 +26,7 @@ from kmeans_gui.progress import Progress
 PARSING_MEMORY = 12
 FEWEST_RECORDS = 200
 BATCH = 50_000  # Values parsed, converted or freed in one go, while no other thread runs.
+YEAR = re.compile(r"(?:1[89]|20)[0-9]{2}")
 BETWEEN = re.compile(r"(?:[\s,]|(?://|```).*+)*+")  # Comments and Markdown fences too.
 
 
@@ -92,6 +93,8 @@ def _parse(source: Source, progress: Progress) -> Any:
 
 def _find_table(data: Any, depth: int = 4) -> tuple[Any, list[str]]:
     """The longest list of records or rows in a wrapping object, and the keys that lead to it."""
+    if isinstance(data, list) and [type(each) for each in data[:3]] == [dict, list]:
+        return data[1], []  # a page's details, then its records
     if not isinstance(data, dict) or not depth or _is_split(data):
         return data, []
     found = [
@@ -100,7 +103,19 @@ def _find_table(data: Any, depth: int = 4) -> tuple[Any, list[str]]:
         for table, path in [_find_table(value, depth - 1)]
         if isinstance(table, list) and table and isinstance(table[0], dict | list)
     ]
-    return max(found, key=lambda pair: (_has_numbers(pair[0]), len(pair[0])), default=(data, []))
+    if found:
+        return max(found, key=lambda pair: (_has_numbers(pair[0]), len(pair[0])))
+    wrapped = [(value, [key]) for key, value in data.items() if _column_length(value) > 1]
+    if any(isinstance(value, list) for value in data.values()) or len(wrapped) == len(data) > 1:
+        return data, []
+    return max(wrapped, key=lambda pair: _column_length(pair[0]), default=(data, []))
+
+
+def _column_length(value: Any) -> int:
+    """Of an object that has only a list for each column; otherwise 0."""
+    parts = value.values() if isinstance(value, dict) else ()
+    lengths = {len(part) if isinstance(part, list) else 0 for part in parts}
+    return lengths.pop() if len(lengths) == 1 else 0
 
 
 def _has_numbers(rows: list[Any]) -> bool:
@@ -116,7 +131,12 @@ def _is_split(data: dict[str, Any]) -> bool:
 def _columns(name: str, data: Any, progress: Progress) -> list[Named]:
     titles: list[str] = []
     if isinstance(data, dict) and _is_split(data):
-        titles, data = [str(title) for title in data["columns"]], data["data"]
+        titles, index, data = list(map(str, data["columns"])), data.get("index"), data["data"]
+        if isinstance(index, list) and len(index) == len(data) and any(map(_is_word, index)):
+            titles.insert(0, "")
+            for label, row in zip(index, data, strict=True):
+                if isinstance(row, list):
+                    row.insert(0, label)
     elif isinstance(data, dict):
         return list(_gathered(name, *_records_of_object(name, data), progress).items())
     if any(isinstance(row, dict) for row in data):
@@ -178,8 +198,12 @@ def _records_of_object(name: str, data: dict[str, Any]) -> tuple[Iterable[dict[s
         return [data], 1
     inner = list({key: None for value in data.values() for key in value})
     check_shape(name, max(len(data), len(inner)), min(len(data), len(inner)))
-    # pandas writes a column for each key, or a row; row labels are numbers, or else more plentiful.
-    numbered = [all(key.isdecimal() for key in keys) for keys in (data, inner)]
+    # pandas writes a column for each key, or a row; row labels are numbers other than years, or
+    # else more plentiful.
+    numbered = [
+        all(map(str.isdecimal, keys)) and not all(map(YEAR.fullmatch, keys))
+        for keys in (data, inner)
+    ]
     if numbered[0] > numbered[1] or (numbered[0] == numbered[1] and len(data) >= len(inner)):
         return ({"": label} | data.pop(label) for label in list(data)), len(data)
     records = (

@@ -22,6 +22,7 @@ from kmeans_gui.progress import Progress
 
 ENOUGH_NUMBERS = 100  # A sheet with fewer may be a cover or a summary, so later ones are tried.
 MOMENT = r"^[0-9]{4}-[0-9]{2}-[0-9]{2} "
+ELAPSED = r"^(?:1899-12-31|1900-01-(?<day>[0-9]{2})) (?<hour>[0-9]{2})(?<rest>:.*)$"
 MIDNIGHT = r"^([0-9]{4}-[0-9]{2}-[0-9]{2}) 00:00:00$"
 HEAD_CELLS = 50_000
 MOST_ALTERNATIVES = 3
@@ -88,10 +89,19 @@ def _as_typed(cells: pl.DataFrame, exact: pl.DataFrame, progress: Progress) -> p
         rounded = text.cast(pl.Float64, strict=False)
         # It also pads large numbers with digits that were never typed.
         changed = (rounded != number) | (rounded.is_not_null() & text.str.contains(r"\.[0-9]{9}$"))
-        if text.str.contains(MIDNIGHT).sum() == text.str.contains(MOMENT).sum():
+        if (moments := text.str.contains(MOMENT).sum()) == text.str.contains(MIDNIGHT).sum():
             text = text.str.replace(MIDNIGHT, "$1")  # Plain dates come with a time added.
+        elif moments == text.str.contains(ELAPSED).sum():
+            text = _as_hours(text)
         columns.append(number.cast(pl.String).zip_with(changed.fill_null(False), text))
     return pl.DataFrame(columns)
+
+
+def _as_hours(text: pl.Series) -> pl.Series:
+    """Times of day and durations come as moments counted from the workbook's day 0."""
+    parts = text.str.extract_groups(ELAPSED).struct.unnest()
+    hours = 24 * parts["day"].cast(pl.Int64).fill_null(0) + parts["hour"].cast(pl.Int64)
+    return (hours.cast(pl.String).str.zfill(2) + parts["rest"]).fill_null(text)
 
 
 def _draft(name: str, cells: pl.DataFrame, sheets: tuple[str, ...], options: ReadOptions) -> Draft:

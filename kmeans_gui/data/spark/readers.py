@@ -46,7 +46,8 @@ class TextReader:
         if self.width == 1 and (is_row[1:] > is_row[:-1]).any():
             raise differently(self.name, "in a file of one column, it cannot take blanks for gaps")
         lines = lines.filter(is_row)
-        return lines.filter(~self._dialect.comments(lines, self.width, self.labelled)).to_frame()
+        comments, _ = self._dialect.comments(lines, self.width, self.labelled)
+        return lines.filter(~comments).to_frame()
 
     def draft(self, records: pl.DataFrame) -> Draft:
         lines, dialect = records.to_series(), self._dialect

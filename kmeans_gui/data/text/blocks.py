@@ -48,6 +48,8 @@ class Block:
     blanks: Rows = field(default_factory=NONE.copy)
     short: Rows = field(default_factory=NONE.copy)
     long: Rows = field(default_factory=NONE.copy)
+    commented: Rows = field(default_factory=NONE.copy)
+    """Comments that could as well be rows."""
 
 
 def read_block(text: bytes, shape: Shape) -> Block:
@@ -64,7 +66,13 @@ def arrange(records: pl.Series, shape: Shape) -> tuple[pl.Series, Bools, Bools]:
     row = np.repeat(np.arange(len(lengths)), lengths)
     place = np.arange(len(cells)) - np.repeat(np.cumsum(lengths) - lengths, lengths)
     filled = (cells.str.strip_chars() != "").to_numpy()
-    dropped = ~filled & (place >= width)
+    # Text at the end of a row may hold the separator without moving any number. But if a number
+    # stands where that text should begin, they have moved.
+    is_after_numbers = place == np.flatnonzero(shape.numeric).max(initial=-1) + 1
+    is_after_numbers &= place < width
+    shifted = np.zeros(len(lengths), bool)
+    shifted[row[is_after_numbers]] = cells.filter(is_after_numbers).str.contains(NUMBER_LIKE)
+    dropped = ~filled & (place >= width) & ~shifted[row]
     if dialect.separator == "\t":  # Doubled to line the columns up.
         doubled = (lengths > width) & (np.bincount(row, filled, len(lengths)) == width)
         dropped |= ~filled & doubled[row]
@@ -83,12 +91,10 @@ def arrange(records: pl.Series, shape: Shape) -> tuple[pl.Series, Bools, Bools]:
         joined = parts.group_by("row", maintain_order=True).agg(
             pl.col("cell").str.join(dialect.separator)
         )["cell"]
-        last = cells.gather(index[long, -1])
         index[long, -1] = len(cells) + np.arange(len(joined))
         cells = pl.concat([cells.alias("cell"), joined])
-        # Free text at the end of a row may hold the separator without moving any number.
         if not shape.numeric[-1]:
-            long[long] = last.str.contains(NUMBER_LIKE).to_numpy()
+            long &= shifted
     return cells.gather(index.ravel()), lengths < width, long
 
 
@@ -181,7 +187,8 @@ def _read_irregular(text: bytes, shape: Shape) -> Block:
     sizes = records.str.len_bytes().to_numpy().astype(np.intp)
     starts = np.cumsum(sizes + 1) - sizes - 1
     blank = records.str.contains(BLANK).to_numpy()
-    keep = ~shape.dialect.comments(records, shape.width, labelled=not shape.numeric[0])
+    comments, doubtful = shape.dialect.comments(records, shape.width, not shape.numeric[0])
+    keep = ~comments
     if shape.width > 1:  # In a single column, a blank line is an empty cell.
         keep &= ~blank
     cells, short, long = arrange(records.filter(keep), shape)
@@ -206,4 +213,5 @@ def _read_irregular(text: bytes, shape: Shape) -> Block:
         blanks=lines[blank],
         short=kept[short],
         long=kept[long],
+        commented=lines[doubtful],
     )

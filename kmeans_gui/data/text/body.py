@@ -33,6 +33,8 @@ class Body:
     """The numbers of the blank lines, and below, of those with too few and too many cells."""
     short: Rows
     long: Rows
+    commented: Rows
+    """Of comments that could as well be rows."""
 
 
 def line_offset(content: Content, line: int) -> int:
@@ -67,7 +69,7 @@ def read_body(source: Source, first_line: int, shape: Shape, progress: Progress)
 
 
 def with_ragged_notes(draft: Draft, body: Body) -> Draft:
-    """Report the lines of the wrong length that are still in the table."""
+    """Report the lines of the wrong length that are still in the table, and rows commented out."""
     width, notes = len(draft.columns), []
     short, long = (lines[draft.rows_on(lines)[1]] for lines in (body.short, body.long))
     if len(long) > max(2, MOST_LONG * draft.rows):
@@ -85,6 +87,11 @@ def with_ragged_notes(draft: Draft, body: Body) -> Draft:
         notes.append(
             f"There are fewer than {width:,} cells on {_some(short)}. "
             "The missing cells were taken to be the last ones."
+        )
+    if len(body.commented):
+        notes.append(
+            f"Took {_some(body.commented)} for a comment, though it is written like a row. "
+            "If it is one, remove the mark at its start."
         )
     return draft.told(notes)
 
@@ -135,7 +142,7 @@ def _read_blocks(
     lines, sizes = np.empty(room, np.int32), np.empty(room, np.uint32)
     starts = np.empty(room, np.uint32 if len(content) < 1 << 32 else np.int64)
     texts = {int(at): [pl.Series(dtype=pl.String)] for at in np.flatnonzero(~shape.plain)}
-    blanks, short, long = [NONE], [NONE], [NONE]
+    blanks, short, long, commented = [NONE], [NONE], [NONE], [NONE]
     plain, rows = shape.plain.copy(), 0
 
     def read(span: tuple[int, int]) -> Block:
@@ -154,6 +161,7 @@ def _read_blocks(
         blanks.append(block.blanks + top)
         short.append(block.short + top)
         long.append(block.long + top)
+        commented.append(block.commented + top)
         plain[block.not_plain] = False
         rest()
     if (plain != shape.plain).any():
@@ -165,4 +173,4 @@ def _read_blocks(
     ]
     written = written_rows(content, starts, sizes, shape, progress)
     draft = Draft(source.name, None, columns, written, lines=lines[:rows], mark=shape.mark)
-    return Body(draft, np.concatenate(blanks), np.concatenate(short), np.concatenate(long))
+    return Body(draft, *map(np.concatenate, (blanks, short, long, commented)))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from kmeans_gui.data.numerals import is_gap
+from kmeans_gui.data.numerals import read_numerals
 from kmeans_gui.data.table import Bools, Rows
 
 # Blank lines, bare separators, ruled lines, and the fence around a block of Markdown.
@@ -53,21 +53,33 @@ class Dialect:
             cells = self._unquoted(cells.str.strip_suffix(self.separator))
         return cells, lengths
 
-    def comments(self, records: pl.Series, width: int, labelled: bool) -> Bools:
-        """Which records are comments. `labelled` says that the table's first column is text.
+    def comments(self, records: pl.Series, width: int, labelled: bool) -> tuple[Bools, Bools]:
+        """Which records are comments, and which of those could as well be rows.
 
-        A row may start with "#N/A", or with a name such as "# 1" or "#ff0000".
+        `labelled` says that the table's first column is text. A row may start with "#N/A", with a
+        name such as "# 1" or "#ff0000", or with the "####" of a spreadsheet's narrow column.
         """
         marked = records.str.contains(self.comment).to_numpy(writable=True)
+        doubtful = np.zeros_like(marked)
         if marked.any() and not self.weka:
             cells, lengths = self.cells(records.filter(marked))
-            firsts = np.cumsum(lengths) - lengths
-            first = cells.gather(firsts)
-            numbers = np.add.reduceat(cells.str.contains(NUMBER_LIKE).to_numpy(), firsts) > 0
-            named = labelled & numbers & first.str.contains(r"\w").to_numpy()
-            gap = is_gap(first.str.strip_chars()).to_numpy()
-            marked[marked] = ~((lengths == width) & (named | gap))
-        return marked
+            firsts, numerals = np.cumsum(lengths) - lengths, read_numerals(cells)
+
+            def has(flags: Bools) -> Bools:
+                return np.asarray(np.add.reduceat(flags, firsts) > 0)
+
+            def starts(pattern: str) -> Bools:
+                return cells.gather(firsts).str.contains(pattern).to_numpy()
+
+            numbers = has(cells.str.contains(NUMBER_LIKE).to_numpy())
+            values = has(numerals.number | (numerals.gap & (cells != "").to_numpy()))
+            named = labelled & ((numbers & starts(r"\w")) | (values & starts(r"^#\w")))
+            hidden = numbers & starts("^#{4,}$") & (self.separator != " ")
+            is_full = lengths == width
+            is_row = is_full & (named | hidden | numerals.gap[firsts])
+            doubtful[marked] = is_full & ~is_row & starts(r"^\W+[0-9][0-9.,]*$")
+            marked[marked] = ~is_row
+        return marked, doubtful
 
     @property
     def _mark(self) -> str:

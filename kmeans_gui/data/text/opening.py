@@ -57,7 +57,7 @@ def split_opening(text: bytes, first_line: int, dialect: Dialect) -> Opening:
     sure = unmarked if unmarked.sum() > 1 else np.ones_like(unmarked)
     width = int(np.bincount(lengths[sure], minlength=1).argmax())
     numbered = cells.gather(firsts[sure]).str.contains(NUMBER_LIKE).sum()
-    comment = dialect.comments(records, width, labelled=2 * numbered < sure.sum())
+    comment, _ = dialect.comments(records, width, labelled=2 * numbered < sure.sum())
 
     flat = cells.to_list()
     rows = [flat[at : at + n] for at, n in zip(firsts[~comment], lengths[~comment], strict=True)]
@@ -68,8 +68,8 @@ def split_opening(text: bytes, first_line: int, dialect: Dialect) -> Opening:
     return Opening(dialect, head, remarks)
 
 
-def with_comment_as_header(opening: Opening, line: int) -> Opening:
-    """NumPy writes its header as a comment. Unchanged unless the comment has a name a column."""
+def with_comment_as_header(opening: Opening, line: int, at: int = 0) -> Opening:
+    """NumPy writes its header as a comment. With a name a column, it becomes row `at`."""
     head, dialect = opening.head, opening.dialect
     comment = opening.comments.get(line, "").strip()
     bare = comment.lstrip("#%/ ")
@@ -78,8 +78,11 @@ def with_comment_as_header(opening: Opening, line: int) -> Opening:
     for splitter in dialect, Dialect(" "), Dialect(","):
         names = splitter.cells(pl.Series([text]))[0]
         if bare and len(names) == head.width and not names.str.contains(NUMBER_LIKE).all():
-            rows = [names.to_list(), *head.rows]
-            return Opening(dialect, Head(rows, [line, *head.lines], [False, *head.spaced]), {})
+            rows, lines, spaced = list(head.rows), list(head.lines), list(head.spaced)
+            rows.insert(at, names.to_list())
+            lines.insert(at, line)
+            spaced.insert(at, False)
+            return Opening(dialect, Head(rows, lines, spaced), {})
     return opening
 
 
