@@ -48,7 +48,7 @@ class Magnets:
         return type(self), tuple((vars(self) | {"packed": bytes(self.packed)}).values())
 
     def first(self, count: int) -> "Magnets":
-        """They share this one's memory."""
+        """They share this one's memory, which makes them slower to compare."""
         return Magnets(memoryview(self.packed)[: count * 8 * self.width], self.width)
 
     def tolist(self) -> list[list[float]]:

@@ -79,6 +79,15 @@ class Document:
     def restore(self, history: History) -> None:
         self.history, self._gesture, self._landmark = history, None, None
 
+    def return_to(self, history: History) -> None:
+        self.restore(history)
+        self._shown = history
+
+    @property
+    def fallback(self) -> Plan | None:
+        """What `revert` would bring back."""
+        return self._shown.present.plan if self._shown else None
+
     def settle(self, frame: Frame) -> None:
         """The present has been computed, so its cursor can say exactly where it is."""
         moment = frame.moment

@@ -12,7 +12,7 @@ from kmeans_gui.data.table import Floats
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.geometry import XY
 from kmeans_gui.document.identities import chosen_at
-from kmeans_gui.document.moment import PLACED, Cursor
+from kmeans_gui.document.moment import BEGINNING, PLACED, Cursor
 from kmeans_gui.document.plan import NO_MAGNETS, Edit, Plan
 from kmeans_gui.document.sources import DrawnSource, SavedSource
 
@@ -33,18 +33,20 @@ def with_edit(
     given: tuple[float, ...] = ()
     if at is not None:
         given = tuple(dataset.to_file_units(_position(frame, at, action == "drag", magnet)))
+    # It replaces any later edits, so the names go by the magnets' numbers at this step.
+    step = (run.entry.moment, run.k) if run.entry else (BEGINNING, run.settings.k)
+    recipe = replace(plan.recipe, keys=chosen_at(plan.recipe, run.settings.k, *step))
     if not run.is_placing_by_hand:
         assert run.entry
         edit = Edit(action, run.entry.moment, magnet, given)
-        # It replaces any later edits, so the names go by the magnets' numbers at this step.
-        keys = chosen_at(plan.recipe, run.settings.k, run.entry.moment, run.k)
-        return plan.with_recipe(replace(plan.recipe, keys=keys).edited(edit)), Cursor(None)
+        return plan.with_recipe(recipe.edited(edit)), Cursor(None)
     # Until the first assignment, the hand is still making the start.
     start = plan.recipe.start
     if not isinstance(start, Magnets):
         start = NO_MAGNETS if frame.step is None else Magnets.of(frame.step.centroids)
-    start = Edit(action, PLACED, magnet, given).applied(Magnets(start.packed, len(dataset.columns)))
-    return plan.with_recipe(replace(plan.recipe, start=start, edits=())), Cursor(PLACED)
+    edit = Edit(action, PLACED, magnet, given)
+    start = edit.applied(Magnets(start.packed, len(dataset.columns)))
+    return plan.with_recipe(replace(recipe.edited(edit), start=start, edits=())), Cursor(PLACED)
 
 
 def is_same_stage(shown: Plan, asked: Plan) -> bool:

@@ -114,9 +114,9 @@ class Pin:
 
 @dataclass(frozen=True, eq=False)
 class Origin:
-    """The data that a subset or a drawing was made from, and holds only a part of."""
+    """Marks data that differs from what the work began with, such as a subset or another sheet."""
 
-    sources: tuple[Source, ...]
+    sources: tuple[Source, ...]  # those that it was made from
 
 
 @dataclass(frozen=True)

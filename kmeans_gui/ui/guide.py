@@ -26,7 +26,7 @@ class Guide(QObject):
         self._live, self._player = live, player
         self._own_work = live.document.history
         self._own_frame: Frame | None = None  # keeps its table, in case the file changes or goes
-        live.framed.connect(self._let_go)
+        live.framed.connect(self._follow)
 
     @property
     def page(self) -> Page | None:
@@ -62,9 +62,13 @@ class Guide(QObject):
         if self.lesson:
             self.lesson = None
             self._player.pause()
-            self._live.restore(self._own_work)
+            self._live.return_to(self._own_work)
             self.changed.emit()
 
-    def _let_go(self) -> None:
-        if not (self.lesson or self._live.is_computing):
+    def _follow(self, frame: Frame) -> None:
+        if self._live.is_computing:
+            return
+        if self.lesson and frame.plan.lineage is self._own_work.present.plan.lineage:
+            self.leave()  # its first page was cancelled, or failed
+        elif not self.lesson:
             self._own_frame = None

@@ -89,9 +89,9 @@ class LiveDocument(QObject):
     def toggle(self, layer: str) -> None:
         self.change(LAYERS[layer].lower(), replace(self.plan, layers=self.plan.layers ^ {layer}))
 
-    def rekey(self, legend: Legend) -> None:
-        """The legend is of the step on screen."""
-        if (frame := self.frame) and (entry := frame.run.entry):
+    def rekey(self, frame: Frame | None, legend: Legend) -> None:
+        """The legend is of this frame's step. The run may have played on since."""
+        if frame and (entry := frame.run.entry):
             keys = keys_from(legend, self.plan.recipe, frame.run.settings.k, entry.moment)
             self.change("naming", self.plan.with_recipe(replace(self.plan.recipe, keys=keys)))
 
@@ -113,6 +113,10 @@ class LiveDocument(QObject):
 
     def restore(self, history: History) -> None:
         self._then_refresh(partial(self.document.restore, history))
+
+    def return_to(self, history: History) -> None:
+        """For good: no cancel brings back what is on screen now."""
+        self._then_refresh(partial(self.document.return_to, history))
 
     def cancel(self) -> None:
         """Give up the latest request, and keep what is on screen."""
@@ -175,7 +179,7 @@ class LiveDocument(QObject):
         if self._lane.is_busy:
             return  # a later request is under way, and will fail too if it shares the cause
         plan = self.plan
-        if plan == (self.frame.plan if self.frame else Plan.opening()):
+        if plan in (self.frame.plan if self.frame else Plan.opening(), self.document.fallback):
             self.document.revert()  # nothing else to go back to
             self.is_computing = False
             self.requested.emit()

@@ -14,7 +14,7 @@ from kmeans_gui.document import editing
 from kmeans_gui.document.document import History, Version
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.moment import Cursor
-from kmeans_gui.document.plan import Plan
+from kmeans_gui.document.plan import Origin, Plan
 from kmeans_gui.document.saved import is_saved_file
 from kmeans_gui.document.sources import FileSource, PastedSource, SavedSource, Source
 from kmeans_gui.ui.dialogs.messages import report, tell
@@ -109,10 +109,10 @@ class Opener(QObject):
             self._live.change("reloading", plan.with_points(replace(source, reading=object())))
 
     def read_as(self, source: FileSource | PastedSource, options: ReadOptions) -> None:
-        """For the data on screen this is one more change to the same work, as Reload is."""
+        """For the data on screen this is one more change to the same work, to be saved apart."""
         plan, other = self._live.plan, replace(source, options=options)
         if source == plan.source:
-            changed = replace(plan.with_source(other), lineage=plan.lineage)
+            changed = replace(plan.with_source(other), lineage=plan.lineage, origin=Origin(()))
             self._live.change("reading another way", changed, Cursor())
         else:
             self._open(other)

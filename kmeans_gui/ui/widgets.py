@@ -325,6 +325,9 @@ class Later(QWidget):
         self._make: Callable[[], QWidget] | None = make
 
     def showEvent(self, event: QShowEvent) -> None:
+        self.fill()
+
+    def fill(self) -> None:
         if make := self._make:
             self._make = None
             self.setLayout(layout := column(panel := make()))

@@ -1,5 +1,10 @@
 """What the user has made survives subsets, lessons, changed files and steps back."""
 
+import gc
+import random
+import weakref
+from dataclasses import replace
+
 import pytest
 from PySide6.QtWidgets import QFileDialog
 
@@ -74,7 +79,7 @@ def test_an_excerpt_is_never_saved_over_the_whole(user, data, narrow):
     assert data.read_text() == text()
 
 
-def test_a_subset_of_pasted_cells_is_still_asked_about(drive):
+def test_a_subset_of_pasted_cells_is_still_asked_about(drive, tmp_path):
     user = drive(animate=False)
     user.window.opener.open(PastedSource(text()))
     user.settle()
@@ -82,6 +87,11 @@ def test_a_subset_of_pasted_cells_is_still_asked_about(drive):
     take_a_subset(user)
     assert not user.window.close()
     assert "pasted cells" in answer(user, "Cancel")
+    user.do("save")
+    name_file(user, tmp_path / "part.kmeans")
+    assert not user.window.saver.unsaved
+    user.do("undo")
+    assert user.window.saver.unsaved == ["pasted cells"]
 
 
 def test_work_comes_back_after_a_lesson_though_its_file_has_gone(user, data):
@@ -112,11 +122,92 @@ def test_old_work_is_not_laid_over_a_file_that_has_changed(user, data):
     assert user.frame.dataset.table.rows == 150
 
 
-def test_reading_another_way_says_what_it_cost(user):
+def test_a_second_escape_from_a_lesson_loses_nothing(user):
     name(user, 1, "Mine")
+    user.do("lesson:01-how-it-works")
+    user.action("escape").trigger()
+    assert user.window.live.is_computing
+    user.do("escape")
+    assert (names(user), user.window.guide.lesson) == (["Mine", "", ""], None)
+
+    user.action("lesson:01-how-it-works").trigger()
+    user.do("escape")
+    assert (names(user), user.window.guide.lesson) == (["Mine", "", ""], None)
+
+
+def test_scaling_says_what_it_cost(user):
+    name(user, 1, "Mine")
+    user.do("data")
+    user.click("Standard")
+    assert user.says("The names and colours belonged to the last run")
+
+
+def test_the_data_menu_names_what_is_open_after_a_cancel(user):
+    name(user, 1, "Mine")
+    user.choose("Data", "Iris")
+    answer(user, "Cancel")
+    assert user.control("Data").currentText() == "points.csv"
+
+
+def test_hidden_panels_let_the_last_file_go(user):
+    user.do("data", "find", "explore")
+    table = weakref.ref(user.frame.dataset.table)
+    user.do("sample:iris", "finish")
+    gc.collect()
+    assert table() is None
+    user.do("find")
+    assert len(user.cells("Rows")) == 150
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_every_edit_leaves_each_name_on_its_magnet(drive, seed):
+    def named():
+        return dict(zip(map(tuple, user.current.centroids.tolist()), names(user), strict=True))
+
+    chance, user = random.Random(seed), drive(k=6, init="random", seed=seed, animate=False)
+    user.do("finish")
+    for turn in range(40):
+        for action in chance.choices(["back", "step", "finish"], k=chance.choice([0, 0, 1, 3])):
+            user.action(action).trigger()
+            user.settle()
+        if user.current.kind == "place":
+            user.do("iterate")
+        legend = [
+            replace(key, name=key.name or f"{turn}.{key.number}") for key in user.scene.legend
+        ]
+        user.window.live.rekey(user.frame, tuple(legend))
+        user.settle()
+        before, k, hand = named(), user.frame.run.k, user.window.hand
+        place = chance.uniform(-4, 4), chance.uniform(-4, 4)
+        match chance.choice(["add", "drag", "remove" if k > 3 else "add"]):
+            case "add":
+                hand.add(place)
+            case "drag":
+                hand.begin_drag(chance.randrange(k))(place)
+            case "remove":
+                hand.remove(chance.randrange(k))
+        user.settle()
+        stayed = {at: title for at, title in named().items() if at in before}
+        assert len(stayed) >= k - 1
+        assert stayed == {at: before[at] for at in stayed}
+
+
+def test_names_stay_when_a_magnet_is_taken_from_the_start(user):
+    name(user, 3, "Right")
+    user.do("rewind", "step")
+    user.window.hand.remove(0)
+    user.settle()
+    assert names(user) == ["", "Right"]
+
+
+def test_reading_another_way_says_what_it_cost_and_is_saved_apart(user, tmp_path):
+    name(user, 1, "Mine")
+    user.do("save")
+    name_file(user, tmp_path / "first.kmeans")
     user.window.opener.read_as(user.frame.plan.source, ReadOptions(encoding="cp1252"))
     user.settle()
     assert user.says("The names and colours belonged to the last points")
+    assert user.window.saver.path is None
     user.do("undo")
     assert names(user) == ["Mine", "", ""]
 

@@ -139,3 +139,9 @@ def test_a_tab_fits_its_card_when_first_shown(drive, title):
     side = user.window.side
     parts = [each for each in side.findChildren(QWidget) if each.isVisible()]
     assert max(each.mapTo(side, each.rect().topRight()).x() for each in parts) < side.width()
+
+
+def test_trying_starts_while_presenting_covers_nothing(drive):
+    user = drive()
+    user.do("present", "trials")
+    assert not user.window.side.trials.isVisible()

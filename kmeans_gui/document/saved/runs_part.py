@@ -7,6 +7,7 @@ import numpy as np
 
 from engine.magnets import Magnets
 from engine.step import Step
+from kmeans_gui.data.limits import check_memory
 from kmeans_gui.data.options import Preparation
 from kmeans_gui.data.scaling import Scaling
 from kmeans_gui.data.table import Floats, Table
@@ -81,7 +82,7 @@ def unpack_record(given: Json, number: int, table: Table, unpacker: Unpacker) ->
         magnets, labels = _members(number, index)
         stack = unpacker.array(magnets, "f", None, len(basis.columns))
         require(_is_in_range(stack), "a magnet is out of range")
-        entries = _entries(run["steps"], stack)
+        entries = _entries(run["steps"], stack, unpacker.title)
         _check_run(entries, count)
         edited_at = run["edited_at"] and read_moment(run["edited_at"])
         recording = Recording(entries, edited_at, unpacker.array(labels, "u", 1, count)[0])
@@ -100,13 +101,13 @@ def _members(record: int, run: int) -> tuple[str, str]:
 def _stacked(run: Recording) -> tuple[Floats, list[tuple[int, int]]]:
     """The magnets of all the steps in one array, and each step's first row and count.
 
-    A step shares the rows of the next if they begin with its own, as when magnets are placed.
+    A step shares the rows of the next if they are the same, or one more has been placed.
     """
     parts: list[Magnets] = []
     spans, top = [], 0
     for entry in run.entries:
         magnets = entry.step.centroids
-        if parts and magnets.first(len(parts[-1])) == parts[-1]:
+        if parts and (entry.step.kind == "place" or magnets == parts[-1]):
             parts.pop()
         elif parts:
             top += len(parts[-1])
@@ -139,12 +140,16 @@ def _basis(given: Json) -> Basis:
     return Basis(columns, scaled, fills and tuple(fills), tuple(given["notes"]))
 
 
-def _entries(steps: list[Json], stack: Floats) -> tuple[Entry, ...]:
+def _entries(steps: list[Json], stack: Floats, title: str) -> tuple[Entry, ...]:
     spans = {tuple(step["magnets"]) for step in steps}
     require(all(0 < k <= len(stack) - top for top, k in spans), "a step has no magnets")
-    packed, size = memoryview(stack.tobytes()), stack[0].nbytes
+    longest = dict(sorted(spans))  # for each first row. The shorter are a start being placed
+    check_memory(title, sum(longest.values()) * stack[0].nbytes)
+    whole = {
+        top: Magnets(stack[top : top + k].tobytes(), stack.shape[1]) for top, k in longest.items()
+    }
     magnets = {
-        (top, k): Magnets(packed[top * size : (top + k) * size], stack.shape[1]) for top, k in spans
+        (top, k): whole[top] if k == longest[top] else whole[top].first(k) for top, k in spans
     }
     entries = []
     for given in steps:

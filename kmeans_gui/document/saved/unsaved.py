@@ -1,7 +1,9 @@
 """What in a plan is real work, worth a question before it is lost. Settings and steps are not."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from engine.magnets import Magnets
 from kmeans_gui.document.plan import NamedStart, Origin, Plan
@@ -32,17 +34,25 @@ def work_in(plan: Plan) -> Work:
     return frozenset(pieces)
 
 
+class _Held(NamedTuple):
+    lineage: object
+    origin: Origin | None
+    settled: Work  # whoever saves an excerpt and stays with it has done with the whole
+    own: Work
+
+
 class Ledger:
     """Knows which work is safe, and in which file. Undo may bring back any earlier plan."""
 
     def __init__(self, first: Plan) -> None:
         self._given = work_in(first)  # by the command or the call that opened the window
-        self._files: dict[Path, tuple[object, Origin | None, Work]] = {}
+        self._files: dict[Path, _Held] = {}
 
     def note(self, plan: Plan, path: Path) -> None:
         """The file now holds this plan, and no longer whatever it held before."""
         self._files.pop(path, None)
-        self._files[path] = plan.lineage, plan.origin, work_in(plan)
+        own = work_in(replace(plan, origin=None))
+        self._files[path] = _Held(plan.lineage, plan.origin, work_in(plan), own)
 
     def path_of(self, plan: Plan) -> Path | None:
         """An excerpt has none until it is saved itself."""
@@ -52,5 +62,6 @@ class Ledger:
 
     def unsaved(self, plan: Plan) -> list[str]:
         """The kinds of work that are in no file."""
-        saved = (work for lineage, _, work in self._files.values() if lineage is plan.lineage)
+        files = (each for each in self._files.values() if each.lineage is plan.lineage)
+        saved = (each.settled if each.origin is plan.origin else each.own for each in files)
         return sorted({kind for kind, _ in work_in(plan).difference(self._given, *saved)})

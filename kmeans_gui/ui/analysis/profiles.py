@@ -40,7 +40,9 @@ class ProfilesPanel(FollowingPanel):
         self._portraits.points_picked.connect(self.points_picked)
         self._portraits.cluster_picked.connect(self.cluster_picked)
         self._portraits.naming_asked.connect(
-            lambda cluster: ask_for_keys(self, self._legend, cluster, live.rekey)
+            lambda cluster: ask_for_keys(
+                self, self._legend, cluster, partial(live.rekey, live.frame)
+            )
         )
         self._heat = HeatTable("Mean of each column in each cluster", preferences, picks_rows=True)
         self._heat.selectionModel().currentRowChanged.connect(self._show_column)

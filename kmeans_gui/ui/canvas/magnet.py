@@ -1,14 +1,15 @@
-"""The picture of a magnet: a horseshoe on a disc, with its number. And that of a stop."""
+"""The picture of a magnet: a horseshoe on a disc, with its number. Or a small disc."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPixmap
 
+from kmeans_gui.document.geometry import XY
 from kmeans_gui.document.legend import Key
-from kmeans_gui.ui.theme import LIGHT, Theme, faded, font
+from kmeans_gui.ui.theme import LIGHT, faded, font
 
 RADIUS = 18  # of the disc as it is drawn below, before scaling
 LEAST_LEGIBLE = 8
@@ -20,13 +21,23 @@ def magnet_picture(key: Key, is_legible: bool, radius: float, dpr: float) -> QPi
     return _picture(key.colour, key.number if is_legible else None, radius, dpr)
 
 
-@lru_cache(maxsize=8)
-def stop_picture(theme: Theme, size: float, dpr: float) -> QPixmap:
-    """A place on a magnet's trail."""
-    with _drawing(4.5, size, dpr) as (picture, painter):
-        painter.setPen(QPen(QColor(theme.text), 1.2))
-        painter.setBrush(QColor(theme.card))
-        painter.drawEllipse(QPointF(), 2.8, 2.8)
+def stamp_discs(
+    painter: QPainter, discs: Iterable[tuple[XY, str]], edge: str, radius: float
+) -> None:
+    """Each at its pixel and in its colour, ten times as quickly as drawing them."""
+    dpr = painter.device().devicePixelRatioF()
+    for (x, y), fill in discs:
+        picture = _disc_picture(fill, edge, radius, dpr)
+        half = picture.width() / 2
+        painter.drawPixmap(QPointF(round(x * dpr - half), round(y * dpr - half)) / dpr, picture)
+
+
+@lru_cache(maxsize=2048)
+def _disc_picture(fill: str, edge: str, radius: float, dpr: float) -> QPixmap:
+    with _drawing(radius + 2, 1, dpr) as (picture, painter):
+        painter.setPen(QPen(QColor(edge), 0.4 * radius))
+        painter.setBrush(QColor(fill))
+        painter.drawEllipse(QPointF(), radius, radius)
     return picture
 
 

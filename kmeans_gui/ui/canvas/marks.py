@@ -13,7 +13,7 @@ from kmeans_gui.document.hover import Hover, shortened
 from kmeans_gui.document.scene import Measure, Scene
 from kmeans_gui.document.sizes import LARGEST_MAGNET, dot_diameter
 from kmeans_gui.ui.canvas.card import paint_card
-from kmeans_gui.ui.canvas.magnet import LEAST_LEGIBLE, magnet_picture, stop_picture
+from kmeans_gui.ui.canvas.magnet import LEAST_LEGIBLE, magnet_picture, stamp_discs
 from kmeans_gui.ui.canvas.view import View
 from kmeans_gui.ui.theme import Theme, faded, font
 
@@ -94,11 +94,10 @@ class Marks:
         stops = np.insert(np.vstack(trails), ends, self.scene.magnets[: len(trails)], axis=0)
         self.painter.drawPath(self.view.lines(stops, ends + np.arange(len(ends))))
         if not is_crowded:
-            dpr, visited = self.painter.device().devicePixelRatioF(), np.vstack(trails)
-            picture = stop_picture(self.theme, self.size, dpr)
-            corners = self.view.pixels(visited[self.view.holds(visited, 8)]) * dpr
-            for x, y in (np.round(corners - picture.width() / 2) / dpr).tolist():
-                self.painter.drawPixmap(QPointF(x, y), picture)
+            visited = np.vstack(trails)
+            pixels = self.view.pixels(visited[self.view.holds(visited, 8)]).tolist()
+            discs = ((at, self.theme.card) for at in pixels)
+            stamp_discs(self.painter, discs, self.theme.text, 2.8 * self.size)
 
     def magnets(self, radius: float, growth: float, first_new: int, selected: int | None) -> None:
         """Those from `first_new` on have just been placed, and are `growth` times their size."""

@@ -1,5 +1,6 @@
 """A table of each cluster's size and centroid, in the file's own units."""
 
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -129,7 +130,9 @@ class ClustersPanel(QWidget):
 
     def _edit(self, cluster: int) -> None:
         if 0 <= cluster < len(self._grid.legend):
-            ask_for_keys(self, self._grid.legend, cluster, self._live.rekey)
+            ask_for_keys(
+                self, self._grid.legend, cluster, partial(self._live.rekey, self._live.frame)
+            )
 
     def _show(self, frame: Frame) -> None:
         self._grid.show_frame(frame)

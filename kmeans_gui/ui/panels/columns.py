@@ -31,6 +31,10 @@ class ColumnGrid(Grid):
         self.columns, self.used = dataset.table.columns, set(dataset.columns)
         self.reshape(len(self.columns), TITLES)
 
+    def clear(self) -> None:
+        self.reshape(0, TITLES)
+        self.columns = ()
+
     def text(self, row: int, column: int) -> str:
         each = self.columns[row]
         return (each.name, each.kind, f"{each.gaps:,}" if each.gaps else "", "")[column]

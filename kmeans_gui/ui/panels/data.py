@@ -39,20 +39,24 @@ from kmeans_gui.ui.widgets import (
 )
 
 PREVIEW_ROWS = 200
-LONGEST_CELL = 200
 MOST_NOTES = 30
+NO_TABLE = Table("", 0, ())
 
 
 class PreviewGrid(Grid):
     def show_table(self, shown: Table) -> None:
         self._table, self._cells = shown, dict[int, list[str]]()
         self.reshape(min(shown.rows, PREVIEW_ROWS), tuple(each.name for each in shown.columns))
-        self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, max(0, self.rowCount() - 1))
+        if self.rowCount():
+            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, self.rowCount() - 1)
 
     def text(self, row: int, column: int) -> str:
         if column not in self._cells:
             self._cells[column] = self._table.columns[column].cells(range(self.rowCount()))
-        return self._cells[column][row][:LONGEST_CELL]
+        return self._cells[column][row]
+
+    def clear(self) -> None:
+        self.show_table(NO_TABLE)
 
     def row_number(self, row: int) -> int:
         return int(self._table.row_numbers(np.array(row)))
@@ -122,6 +126,10 @@ class DataPanel(QFrame):
 
     def _show(self) -> None:
         frame = self._live.frame
+        if frame and not self.isVisible() and frame.dataset is not self._dataset:
+            self._dataset = None  # or it would keep the last file in memory
+            self._columns.clear()
+            self._preview.clear()
         if frame is None or frame.dataset is self._dataset or not self.isVisible():
             return
         if self._live.is_computing:

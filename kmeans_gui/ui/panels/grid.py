@@ -9,6 +9,7 @@ from kmeans_gui.ui.widgets import tip
 Index = QModelIndex | QPersistentModelIndex
 Role = Qt.ItemDataRole
 ROOT = QModelIndex()
+LONGEST_CELL = 300  # characters. Qt lays out all of a text, however little of it shows
 EVERY = slice(None)
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -48,10 +49,14 @@ class Grid(QAbstractTableModel):
 
     def data(self, index: Index, role: int = DISPLAY) -> Any:
         if role == DISPLAY:
-            return self.text(index.row(), index.column())
+            return self._cell(index)
         if role == ALIGNMENT:
             return RIGHT if self.is_numeric(index.column()) else LEFT
-        return tip(self.text(index.row(), index.column())) if role == TOOLTIP else None
+        return tip(self._cell(index)) if role == TOOLTIP else None
+
+    def _cell(self, index: Index) -> str:
+        text = self.text(index.row(), index.column())
+        return text if len(text) <= LONGEST_CELL else f"{text[:LONGEST_CELL]}…"
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = DISPLAY) -> Any:
         if role not in (DISPLAY, ALIGNMENT, TOOLTIP):

@@ -3,13 +3,14 @@
 from itertools import product
 
 import numpy as np
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent, QPen
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from kmeans_gui.data.table import Floats
 from kmeans_gui.document.frame import Frame
 from kmeans_gui.document.matrix import Matrix
+from kmeans_gui.ui.canvas.magnet import stamp_discs
 from kmeans_gui.ui.live import LiveDocument
 from kmeans_gui.ui.preferences import Preferences
 from kmeans_gui.ui.theme import font
@@ -62,11 +63,10 @@ class MatrixPanel(QWidget):
                     painter.drawText(cell.adjusted(3, 3, -3, -3), flags, name)
                     continue
                 painter.drawImage(cell, self._dots(matrix, [across, up], cell))
-                painter.setPen(QPen(QColor(theme.text), 1.4))
                 places = _pixels(matrix.magnets[:, [across, up]], cell.width(), cell.height())
-                for key, (x, y) in zip(matrix.legend, places.tolist(), strict=False):
-                    painter.setBrush(QColor(key.colour))
-                    painter.drawEllipse(QPointF(cell.x() + x, cell.y() + y), 4 * size, 4 * size)
+                pixels, fills = (places + cell.topLeft().toTuple()).tolist(), matrix.legend
+                discs = ((at, key.colour) for at, key in zip(pixels, fills, strict=False))
+                stamp_discs(painter, discs, theme.text, 4 * size)
 
     def _dots(self, matrix: Matrix, pair: list[int], cell: QRect) -> QImage:
         """Stamped straight into pixels at twice the size: a painter takes ten times as long."""

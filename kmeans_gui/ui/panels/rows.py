@@ -12,6 +12,7 @@ from kmeans_gui.data.table import Rows
 from kmeans_gui.data.wording import counted
 from kmeans_gui.document import listing
 from kmeans_gui.document.frame import Frame
+from kmeans_gui.document.scene import NO_ROWS
 from kmeans_gui.document.selection import Selection
 from kmeans_gui.progress import Progress
 from kmeans_gui.ui.commands import Commands
@@ -31,13 +32,18 @@ BACKGROUND, DECORATION = Role.BackgroundRole, Role.DecorationRole
 class RowGrid(Grid):
     def __init__(self, preferences: Preferences) -> None:
         super().__init__()
-        self.rows: Rows = np.empty(0, np.intp)
+        self.rows = NO_ROWS
         self._preferences = preferences
         self._blocks: dict[tuple[int, int], list[str]] = {}
 
     def show_rows(self, frame: Frame, rows: Rows) -> None:
         self._frame, self.rows, self._blocks = frame, rows, {}
         self.reshape(len(rows), listing.titles(frame.dataset))
+
+    def clear(self) -> None:
+        self.reshape(0, ())
+        self.rows, self._blocks = NO_ROWS, {}
+        vars(self).pop("_frame", None)
 
     def text(self, row: int, column: int) -> str:
         block, within = divmod(row, BLOCK)
@@ -76,7 +82,7 @@ class RowsPanel(QWidget):
         self._searched_from: Selection | None = None
         self._narrowed_to: Selection | None = None
         self._seen: Selection | None = None
-        self._sorted: tuple[object, Rows] = None, np.empty(0, np.intp)
+        self._sorted: tuple[object, Rows] = None, NO_ROWS
         self._anchor = 0
         self._table: object = None
 
@@ -150,8 +156,17 @@ class RowsPanel(QWidget):
                 widest = max(map(measure, texts), default=0) + 32
                 self._view.setColumnWidth(at, min(max(widest, 72), 170))
 
+    def _let_go(self) -> None:
+        """Or it would keep the last file in memory."""
+        self.lane.cancel()
+        self._grid.clear()
+        self._sorted = None, NO_ROWS
+        self._table = self._narrowed_to = self._seen = self._searched_from = None
+
     def _refresh(self) -> None:
         frame = self._live.frame
+        if frame and not self.isVisible() and self._table not in (None, frame.dataset.table):
+            self._let_go()
         if frame is None or not self.isVisible() or self._live.is_computing:
             return
         if frame.dataset.table is not self._table:

@@ -69,10 +69,11 @@ class Side(QFrame):
         live, commands, preferences = self._live, self._commands, self._preferences
         self._player = player
         self._cost = CostPanel(live, player, preferences)
+        self._comparing = Later(self._compare)
         panels: dict[str, tuple[str, QWidget]] = {
             "clusters": ("Clusters", ClustersPanel(live, self._picker, commands, preferences)),
             "algorithm": ("Algorithm", Later(self._algorithm)),
-            "compare": ("Compare", Later(self._compare)),
+            "compare": ("Compare", self._comparing),
         }
         self._results = TabbedCard("Results", panels)
         self._column.addWidget(self._cost, 2)
@@ -95,7 +96,6 @@ class Side(QFrame):
         from kmeans_gui.ui.panels.trials import TrialsPanel
 
         trials = self._analyses["trials"] = TrialsPanel(self._live, self._player, self._preferences)
-        trials.setParent(self)
         self.workers.append(trials)
         return trials
 
@@ -162,6 +162,7 @@ class Side(QFrame):
 
     def try_starts(self) -> None:
         self.show_tab("compare")
+        self._comparing.fill()  # while presenting it is not shown
         self.trials.start()
 
     def choose_k(self) -> None:

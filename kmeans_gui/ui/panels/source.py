@@ -82,6 +82,7 @@ class SourcePanel(QWidget):
     def _choose(self, index: int) -> None:
         if command := self._menu.itemData(index):
             self._commands[command].trigger()
+        self._show_source()  # the old one, if there is a question to answer first
 
     def _regenerate(self, control: QSlider) -> None:
         plan, notch = self._live.plan, control.sliderPosition()

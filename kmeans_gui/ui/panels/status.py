@@ -43,7 +43,8 @@ class StatusLine(QStatusBar):
         self._plan, is_same_data = now, before.source == now.source
         if before.lineage is not now.lineage or before.active != now.active:
             return
-        if is_same_data and before.recipe.settings == now.recipe.settings:
+        is_same_method = before.recipe.settings == now.recipe.settings
+        if is_same_data and is_same_method and before.preparation == now.preparation:
             return
         kinds = {
             "names and colours": before.recipe.keys and not now.recipe.keys,
