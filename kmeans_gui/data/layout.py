@@ -179,7 +179,9 @@ def _past_units(head: Head, start: int) -> int:
 def _past_detection(head: Head, row: int) -> bool:
     """Whether the row's words for numbers all say that a value was too small or large to read."""
     worded = np.flatnonzero(head.numeric & (head.kinds[row] == TEXT)).tolist()
-    return len(worded) > 0 and all(UNDETECTED.fullmatch(head.rows[row][at]) for at in worded)
+    cells = [head.rows[row][at].strip() for at in worded]
+    are_bands = {"<", ">"} <= {cell[:1] for cell in cells}  # a header such as <65, >=65
+    return bool(cells) and all(map(UNDETECTED.fullmatch, cells)) and not are_bands
 
 
 def _units(row: Sequence[str]) -> bool:
@@ -219,8 +221,8 @@ def _by_numbers(head: Head, found: Layout) -> Layout:
 
     steps = np.sign(np.diff(values))
     alone_in_order = ordered and len(below) > 4 and (steps[1:] == steps[0]).all(1).mean() <= 0.5
-    is_labelled = (head.kinds[row] == TEXT).any() and (names == np.round(names)).all()
-    is_telling = len(names) >= LONG_SERIES or (is_labelled and (counting or len(names) > 2))
+    is_labelled = (head.kinds[row] == TEXT).any()
+    is_telling = len(names) >= LONG_SERIES or (is_labelled and (counting or _apart(names, below)))
     labels = len(names) > 1 or head.width > 1
     if ordered and labels and _years(names).all() and _years(below).mean() < 0.1:
         why = "its numbers are years and those below are not"
@@ -239,6 +241,13 @@ def _by_numbers(head: Head, found: Layout) -> Layout:
     else:
         return found
     return Layout(row, row + 1, why)
+
+
+def _apart(names: Floats, below: Floats) -> bool:
+    """Whether they are years on end, or whole numbers beyond all those below, as 202301 is."""
+    are_years = _years(names).all() and (np.diff(names) == 1).all()
+    are_beyond = ((names < below).all(0) | (names > below).all(0)).all()
+    return bool(are_years or (are_beyond and (names == np.round(names)).all()))
 
 
 def _years(values: Floats) -> Bools:

@@ -27,12 +27,15 @@ IDENTIFIER = re.compile(
 )
 COUNTER = re.compile(r"|index|idx|rows?|rownames?|no|nr|obs|level 0")
 PANDAS_INDEX = re.compile(r"unnamed 0(?: [0-9]+)?|index level [0-9]+")
-# In one letter case, PASSENGERID has only its ending to go by.
+# Not words such as paid, acid and fluid.
 ENDS_IN_ID = re.compile(
     r"(?!\w*(?:aid|bid|cid|oid|uid|grid|brid|lid|lipid|rapid|humid|covid|mid)$)\w{3,}id"
 )
 DATED = re.compile(r"(?:.* )?(?:date|datetime|timestamp)")
-TIMED = re.compile(r"\b(?:\w*(?:date|datum|timestamp)|day|time|created|updated|dob|yyyymmdd)\b")
+TIMED = re.compile(
+    r"\b(?:(?!candidate|mandate)\w*(?:date|datum|timestamp)"
+    r"|day|time|created|updated|dob|yyyymmdd)\b"
+)
 # Roughly 1980 to 2040 as a spreadsheet's days and as Unix seconds and milliseconds; and 20200131.
 DATE_RANGES = [(29_000, 51_000), (3e8, 2.2e9), (3e11, 2.2e12), (19_000_101, 21_001_231)]
 ANSWER = re.compile(
@@ -96,6 +99,11 @@ def class_notes(columns: Sequence[Column]) -> list[str]:
     return [f"Clustering on {listed_names(names)} too. If that is a class, leave it out."]
 
 
+def ends_in_id(name: str) -> bool:
+    """In one letter case, PASSENGERID has only its ending to go by."""
+    return (name.isupper() or name.islower()) and bool(ENDS_IN_ID.fullmatch(_words(name)))
+
+
 def _reason(column: Column, values: Floats, name: str | None, position: int) -> str | None:
     if 2 * column.gaps > len(values):
         return MOSTLY_EMPTY
@@ -103,18 +111,16 @@ def _reason(column: Column, values: Floats, name: str | None, position: int) -> 
         return CONSTANT
     if not _whole(values[:GLANCE]):
         return "dates" if name and DATED.fullmatch(_words(name)) and _like_dates(values) else None
-    if name is not None and (why := _by_name(_words(name), values, position)) and _whole(values):
+    if name is not None and (why := _by_name(name, values, position)) and _whole(values):
         return why
     cells = [cell.strip() for cell in column.cells(range(min(len(values), LONG_ENOUGH)))]
     return "identifier" if any(map(PADDED.fullmatch, cells)) else None
 
 
-def _by_name(words: str, values: Floats, position: int) -> str | None:
+def _by_name(name: str, values: Floats, position: int) -> str | None:
     """What a column of whole numbers is, going by its name."""
-    is_long = len(values) >= LONG_ENOUGH
-    if IDENTIFIER.fullmatch(words) or (
-        ENDS_IN_ID.fullmatch(words) and is_long and _all_differ(values)
-    ):
+    words, is_long = _words(name), len(values) >= LONG_ENOUGH
+    if IDENTIFIER.fullmatch(words) or (ends_in_id(name) and is_long and _all_differ(values)):
         return "identifier"
     if DATED.fullmatch(words) or (TIMED.search(words) and _like_dates(values)):
         return "dates"

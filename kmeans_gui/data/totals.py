@@ -30,11 +30,10 @@ SUMMARY = re.compile(
 SUBTOTAL = r"sub[- ]?totals?|zwischensumme|sous-total|小计|小計|소계"
 SAYS_TOTAL = rf"(?i)(?:^|[ (])(?:{TOTAL}|{SUBTOTAL}|ergebnis)(?:[ :)]|$)"
 NAMES_TOO = re.compile(r"(?i)\W*(?:min|max)\W*")
-# These count only beside a sure label, and initials only below one: SD is also South Dakota.
-INITIALS = re.compile(r"(?i)\W*(?:s\.?d|s\.?e|cv|n)\W*")
+# These count only below a sure label: SD is also South Dakota.
 STATISTIC = re.compile(
     r"(?i)\W*(?:standard (?:deviation|error)|st\.? ?dev|std\.? ?err(?:or)?|sem|var(?:iance)?|count"
-    r"|range|mode|iqr|[257][05]%)\W*"
+    r"|range|mode|iqr|[257][05]%|s\.?d|s\.?e|cv|n)\W*"
 )
 
 
@@ -76,18 +75,19 @@ def _subtotals(draft: Draft, numeric: Bools) -> Rows:
         return rows[:0]
 
     # Votes that each row sums the run above it, and the run below it.
-    votes = np.zeros((2, len(rows)), np.intp)
+    votes, adds_up = np.zeros((2, len(rows)), np.intp), False
     for position in np.flatnonzero(numeric)[-MOST_CHECKED:]:
         values = _rough_numbers(draft.columns[position])
         parts = np.append(0, np.where(labelled | ~np.isfinite(values), 0, values))
         with np.errstate(over="ignore", invalid="ignore"):
             runs = np.add.reduceat(parts, np.append(0, rows + 1))
             sums = np.isclose([runs[:-1], runs[1:]], values[rows], rtol=ROUNDING, atol=0)
+        adds_up |= bool(sums[:, certain[rows]].all(1).any())
         # A match counts double: years, prices and shares stand beside sums without adding up.
         votes += np.where(sums, 2, -1) * (np.abs(values[rows]) > 0)
     summed = (votes > 0).any(0)
     is_common = (certain[1:] & certain[:-1]).any() or 4 * np.count_nonzero(certain) > draft.rows
-    if is_common and not (summed & certain[rows]).any():
+    if is_common and not (adds_up or (summed & certain[rows]).any()):
         certain[:] = False  # none adds up, so it is a category, as in surgery
     if np.count_nonzero(summed) < 2 and not certain.any():
         return rows[:0]
@@ -102,7 +102,7 @@ def _at_an_end(draft: Draft, numeric: Bools) -> tuple[Rows, str]:
         look = draft.look(draft.tail())
         while len(labels) < len(look.rows) - 1 and (label := _label(draft, look, -1 - len(labels))):
             labels.append(label)
-    while labels and INITIALS.fullmatch(labels[-1]):
+    while labels and not SUMMARY.fullmatch(labels[-1]) and labels[-1] != "count":  # as in pandas
         labels.pop()
     if any(SUMMARY.fullmatch(label) and not NAMES_TOO.fullmatch(label) for label in labels):
         rows = np.arange(draft.rows - len(labels), draft.rows)
@@ -115,9 +115,9 @@ def _at_an_end(draft: Draft, numeric: Bools) -> tuple[Rows, str]:
 def _label(draft: Draft, look: Head, at: int) -> str | None:
     """A word such as "Total" that leads its row, and is not one of its column's categories."""
     cells = look.rows[at]
-    position = 0 if STATISTIC.fullmatch(cells[0]) else int(np.argmax(look.kinds[at] == TEXT))
+    position = 0 if cells[0].endswith("%") else int(np.argmax(look.kinds[at] == TEXT))
     label, column = cells[position], draft.columns[position]
-    if not any(kind.fullmatch(label) for kind in (SUMMARY, STATISTIC, INITIALS)):
+    if not (SUMMARY.fullmatch(label) or STATISTIC.fullmatch(label)):
         return None
     return label if isinstance(column, pl.Series) and (column == label).sum() == 1 else None
 

@@ -79,14 +79,14 @@ class Document:
     def restore(self, history: History) -> None:
         self.history, self._gesture, self._landmark = history, None, None
 
-    def return_to(self, history: History) -> None:
-        self.restore(history)
-        self._shown = history
-
     @property
-    def fallback(self) -> Plan | None:
-        """What `revert` would bring back."""
-        return self._shown.present.plan if self._shown else None
+    def fallback(self) -> History:
+        """What `revert` would leave."""
+        return self._shown or self.history
+
+    def return_to(self, history: History, fallback: History) -> None:
+        self.restore(history)
+        self._shown = fallback
 
     def settle(self, frame: Frame) -> None:
         """The present has been computed, so its cursor can say exactly where it is."""

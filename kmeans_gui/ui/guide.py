@@ -24,7 +24,7 @@ class Guide(QObject):
         self.lesson: Lesson | None = None
         self.number = 0
         self._live, self._player = live, player
-        self._own_work = live.document.history
+        self._own_work = self._own_fallback = live.document.history
         self._own_frame: Frame | None = None  # keeps its table, in case the file changes or goes
         live.framed.connect(self._follow)
 
@@ -38,7 +38,7 @@ class Guide(QObject):
 
     def begin(self, lesson: Lesson) -> None:
         if self.lesson is None:
-            self._own_work = self._live.document.history
+            self._own_work, self._own_fallback = self._live.history, self._live.document.fallback
             self._own_frame = self._own_frame or self._live.frame
         self.lesson, self.number = lesson, 0
         self.turn(0)
@@ -62,13 +62,13 @@ class Guide(QObject):
         if self.lesson:
             self.lesson = None
             self._player.pause()
-            self._live.return_to(self._own_work)
+            self._live.return_to(self._own_work, self._own_fallback)
             self.changed.emit()
 
     def _follow(self, frame: Frame) -> None:
         if self._live.is_computing:
             return
-        if self.lesson and frame.plan.lineage is self._own_work.present.plan.lineage:
+        if self.lesson and frame.plan.lineage is self._own_fallback.present.plan.lineage:
             self.leave()  # its first page was cancelled, or failed
         elif not self.lesson:
             self._own_frame = None

@@ -114,9 +114,9 @@ class LiveDocument(QObject):
     def restore(self, history: History) -> None:
         self._then_refresh(partial(self.document.restore, history))
 
-    def return_to(self, history: History) -> None:
+    def return_to(self, history: History, fallback: History) -> None:
         """For good: no cancel brings back what is on screen now."""
-        self._then_refresh(partial(self.document.return_to, history))
+        self._then_refresh(partial(self.document.return_to, history, fallback))
 
     def cancel(self) -> None:
         """Give up the latest request, and keep what is on screen."""
@@ -179,7 +179,8 @@ class LiveDocument(QObject):
         if self._lane.is_busy:
             return  # a later request is under way, and will fail too if it shares the cause
         plan = self.plan
-        if plan in (self.frame.plan if self.frame else Plan.opening(), self.document.fallback):
+        shown = (self.frame.plan, self.document.fallback.present.plan) if self.frame else ()
+        if plan in (shown or [Plan.opening()]):
             self.document.revert()  # nothing else to go back to
             self.is_computing = False
             self.requested.emit()

@@ -48,7 +48,7 @@ def test_what_is_no_measurement_is_left_out_however_it_is_spelt(read, name, valu
     assert is_the_clean_table(read(FRAME.assign(**{name: values}).to_csv(index=False)))
 
 
-@pytest.mark.parametrize("name", ["paid", "amountpaid", "valid", "lipid", "fluid", "index"])
+@pytest.mark.parametrize("name", ["paid", "amountpaid", "valid", "lipid", "Madrid", "index"])
 def test_a_word_that_only_looks_like_an_identifier_is_a_measurement(read, name):
     table = read(FRAME.assign(**{name: SHUFFLED + 500}).to_csv(index=False))
     assert list(used(table)) == ["x", "y", name]
@@ -77,8 +77,32 @@ def test_every_row_of_a_summary_is_skipped(read, below):
     assert is_the_clean_table(read(TEXT + below))
 
 
-def test_a_state_above_a_total_is_a_row(read):
-    assert is_the_clean_table(read(TEXT.replace("p29,", "SD,") + "Total,150,150\n"))
+@pytest.mark.parametrize("name", ["SD", "SEM", "Range", "75%"])
+def test_a_row_above_a_total_may_be_named_like_a_statistic(read, name):
+    assert is_the_clean_table(read(TEXT.replace("p29,", f"{name},") + "Total,150,150\n"))
+
+
+def test_subtotals_of_small_groups_are_known_by_one_column(read):
+    groups = (f"a,{n},2.5,7.5\nb,{n + 4},3.5,8.5\nSubtotal,{2 * n + 4},3,8\n" for n in range(1, 7))
+    assert read("item,units,price,margin\n" + "".join(groups)).rows == 12
+
+
+def test_a_date_before_loose_commas_is_no_shifted_number(read):
+    remarks = ["fine", "cold, windy"] * 15
+    rows = (f"{x},{y},2024-03-04,{remark}\n" for x, y, remark in zip(X, Y, remarks, strict=True))
+    assert is_the_clean_table(read("x,y,date,remark\n" + "".join(rows)))
+
+
+def test_marks_with_no_header_get_no_note(read):
+    for seed in range(20):
+        marks = np.random.default_rng(seed).integers(40, 100, (COUNT, 3))
+        assert not read(pd.DataFrame(marks, FRAME["name"]).to_csv(header=False)).notes
+
+
+def test_json_from_pandas_with_pairs_or_with_years_for_rows(read):
+    pairs = FRAME.assign(place=[[x, y] for x, y in zip(X, Y, strict=True)])
+    years = pd.DataFrame(X.reshape(3, 10), [2019, 2020, 2021], list("abcdefghij"))
+    assert (read(pairs.to_json()).rows, read(years.to_json()).rows) == (COUNT, 3)
 
 
 def test_subtotal_may_be_a_category(read):

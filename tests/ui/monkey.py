@@ -23,6 +23,7 @@ from PySide6.QtWidgets import (
 )
 
 from engine import KMeans
+from kmeans_gui.document.loading import backend_for
 from kmeans_gui.document.numbers import readable
 from tests import oracle
 from tests.driver import LEFT, NO_KEYS
@@ -273,7 +274,8 @@ def check_run(dataset, run):
 
 @lru_cache(maxsize=8)
 def engine_steps(dataset, settings):
-    given = vars(settings)
+    """On the window's own back end, since others agree only up to rounding."""
+    given = vars(settings) | {"backend": backend_for(settings, dataset)}
     if not isinstance(settings.init, str):
         given = given | {"init": settings.init.tolist()}
     return list(KMeans(**given).steps(dataset.points))

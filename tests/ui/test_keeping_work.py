@@ -135,6 +135,15 @@ def test_a_second_escape_from_a_lesson_loses_nothing(user):
     assert (names(user), user.window.guide.lesson) == (["Mine", "", ""], None)
 
 
+def test_a_file_that_fails_behind_a_lesson_leaves_the_earlier_work(user, tmp_path):
+    (tmp_path / "empty.csv").touch()
+    user.window.opener.open_path(tmp_path / "empty.csv")
+    user.do("lesson:01-how-it-works", "leave_lesson")
+    assert "is empty" in user.message()
+    assert user.frame.plan == user.window.live.plan
+    assert user.current.sizes == (2, 2, 2)
+
+
 def test_scaling_says_what_it_cost(user):
     name(user, 1, "Mine")
     user.do("data")

@@ -114,7 +114,10 @@ def _plain_mark(head: Head, start: int, separator: str, decimal: str | None) -> 
     if decimal == ".":
         return "."
     if commas or decimal == ",":
-        is_odd = separator == "," and not decimal  # "1,3" may be a list, beside "23,477"
+        # "1,3" may be a list of answers, beside "23,477".
+        proving = head.spread(numerals.only_with(","))[start:].any(0)
+        unproved = head.spread(numerals.ambiguous)[start:].any(0) & ~proving
+        is_odd = separator == "," and not decimal and unproved.any()
         return "," if commas and not (points or is_odd) else ""
     thousands = seen(numerals.ambiguous & (np.abs(numerals.point) > np.abs(numerals.comma)))
     return "." if points or (separator in ", " and not thousands) else ""

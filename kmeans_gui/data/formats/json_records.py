@@ -38,7 +38,11 @@ def read(source: Source, options: ReadOptions, progress: Progress) -> Table:
         check_memory(source.name, PARSING_MEMORY * len(source.content))
         with _collector_paused():
             data, path = _find_table(_parse(source, progress))
+            by_year = isinstance(data, dict) and all(map(YEAR.fullmatch, data))
             columns = _columns(source.name, data, progress)
+        if by_year and columns:
+            taken = "columns" if YEAR.fullmatch(columns[-1][0]) else "rows"
+            notes.append(f"Read the years as {taken}. If that is wrong, save a list of records.")
         if path:
             notes.append(f"Read the table under {quoted('.'.join(path))}.")
     draft = draft_of_series(source.name, columns, named=any(name for name, _ in columns))
@@ -106,7 +110,9 @@ def _find_table(data: Any, depth: int = 4) -> tuple[Any, list[str]]:
     if found:
         return max(found, key=lambda pair: (_has_numbers(pair[0]), len(pair[0])))
     wrapped = [(value, [key]) for key, value in data.items() if _column_length(value) > 1]
-    if any(isinstance(value, list) for value in data.values()) or len(wrapped) == len(data) > 1:
+    keys = {tuple(value) if isinstance(value, dict) else None for value in data.values()}
+    is_table = len(data) > 1 and len(keys) == 1  # as pandas writes one
+    if is_table or any(isinstance(value, list) for value in data.values()):
         return data, []
     return max(wrapped, key=lambda pair: _column_length(pair[0]), default=(data, []))
 
@@ -198,12 +204,9 @@ def _records_of_object(name: str, data: dict[str, Any]) -> tuple[Iterable[dict[s
         return [data], 1
     inner = list({key: None for value in data.values() for key in value})
     check_shape(name, max(len(data), len(inner)), min(len(data), len(inner)))
-    # pandas writes a column for each key, or a row; row labels are numbers other than years, or
-    # else more plentiful.
-    numbered = [
-        all(map(str.isdecimal, keys)) and not all(map(YEAR.fullmatch, keys))
-        for keys in (data, inner)
-    ]
+    # pandas writes a column for each key, or a row; row labels are numbers, or else more plentiful.
+    numbered = [all(map(str.isdecimal, keys)) for keys in (data, inner)]
+    numbered[0] &= not all(map(YEAR.fullmatch, data))  # years often name columns
     if numbered[0] > numbered[1] or (numbered[0] == numbered[1] and len(data) >= len(inner)):
         return ({"": label} | data.pop(label) for label in list(data)), len(data)
     records = (

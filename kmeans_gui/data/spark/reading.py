@@ -12,7 +12,7 @@ from kmeans_gui.data.draft import Draft, padded
 from kmeans_gui.data.errors import DataError
 from kmeans_gui.data.interpret import interpret
 from kmeans_gui.data.options import ReadOptions
-from kmeans_gui.data.roles import DENSE, LONG_ENOUGH, assign_roles, class_notes
+from kmeans_gui.data.roles import DENSE, LONG_ENOUGH, assign_roles, class_notes, ends_in_id
 from kmeans_gui.data.spark.files import files_at
 from kmeans_gui.data.spark.preparing import Whole
 from kmeans_gui.data.spark.readers import TextReader, differently, parsed
@@ -114,7 +114,8 @@ def _stand_in(column: Column, is_first: bool, whole: Whole, progress: Progress) 
         return values
     is_dense = spread.high - spread.low < DENSE * rows
     may_differ = facts.is_whole and count == rows and len(np.unique(values)) == len(values)
-    if may_differ and (is_dense or is_first) and whole.all_differ(column.name, progress):
+    does_matter = is_dense or is_first or ends_in_id(column.name)
+    if may_differ and does_matter and whole.all_differ(column.name, progress):
         step = 1 if spread.high - spread.low < rows else 2
         ranks: Floats = values.argsort().argsort().astype(np.float64)
         return spread.low + step * ranks if is_dense else values

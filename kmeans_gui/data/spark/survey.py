@@ -10,7 +10,7 @@ import numpy as np
 import polars as pl
 
 from kmeans_gui.data.draft import Cells
-from kmeans_gui.data.scaling import Spread
+from kmeans_gui.data.scaling import Spread, is_constant
 from kmeans_gui.data.spark.readers import (
     Parsed,
     Reader,
@@ -47,6 +47,8 @@ class Numbers:
         own, share, gap = self.count / count, other.count / count, b.mean - a.mean
         parts = a.deviation * own**0.5, b.deviation * share**0.5, gap * (own * share) ** 0.5
         low, high = min(a.low, b.low), max(a.high, b.high)
+        if is_constant(low, high):
+            return Numbers(count, Spread(low, low, low, 0.0))
         return Numbers(count, Spread(low, high, a.mean + gap * share, math.hypot(*parts)))
 
 

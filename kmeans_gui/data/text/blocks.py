@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 import polars as pl
 
-from kmeans_gui.data.numerals import is_gap, plain_numbers, trimmed
+from kmeans_gui.data.numerals import DATE, is_gap, plain_numbers, trimmed
 from kmeans_gui.data.table import Bools, Floats, Rows
 from kmeans_gui.data.text.dialect import BLANK, NUMBER_LIKE, Dialect, lines_before
 
@@ -71,7 +71,8 @@ def arrange(records: pl.Series, shape: Shape) -> tuple[pl.Series, Bools, Bools]:
     is_after_numbers = place == np.flatnonzero(shape.numeric).max(initial=-1) + 1
     is_after_numbers &= place < width
     shifted = np.zeros(len(lengths), bool)
-    shifted[row[is_after_numbers]] = cells.filter(is_after_numbers).str.contains(NUMBER_LIKE)
+    after = cells.filter(is_after_numbers).str.strip_chars(' "')
+    shifted[row[is_after_numbers]] = after.str.contains(NUMBER_LIKE) & ~after.str.contains(DATE)
     dropped = ~filled & (place >= width) & ~shifted[row]
     if dialect.separator == "\t":  # Doubled to line the columns up.
         doubled = (lengths > width) & (np.bincount(row, filled, len(lengths)) == width)

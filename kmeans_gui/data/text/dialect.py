@@ -72,7 +72,9 @@ class Dialect:
                 return cells.gather(firsts).str.contains(pattern).to_numpy()
 
             numbers = has(cells.str.contains(NUMBER_LIKE).to_numpy())
-            values = has(numerals.number | (numerals.gap & (cells != "").to_numpy()))
+            is_word = ~(numerals.number | numerals.gap)
+            is_word[firsts] = False
+            values = has(numerals.number) | ~has(is_word)
             named = labelled & ((numbers & starts(r"\w")) | (values & starts(r"^#\w")))
             hidden = numbers & starts("^#{4,}$") & (self.separator != " ")
             is_full = lengths == width
