@@ -10,9 +10,11 @@ SHARED_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 
 def pytest_configure():
     """The window is tested with only as much of pyqtgraph as the program imports."""
+    from kmeans_gui.ui.overrides import guard_overrides
     from kmeans_gui.ui.quick_import import import_pyqtgraph
 
     import_pyqtgraph()
+    guard_overrides()
 
 
 @pytest.fixture(scope="session")

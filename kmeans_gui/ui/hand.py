@@ -107,7 +107,8 @@ class Hand(QObject):
             nonlocal frame, plan
             if frame is None:
                 frame, plan = self._editable(), self._live.plan
-            if frame and plan.source == self._live.plan.source:
+            # The step on screen may have changed since the press, to one with fewer magnets.
+            if frame and plan.source == self._live.plan.source and magnet < frame.run.k:
                 edited = editing.with_edit(frame, plan, "drag", magnet, to)
                 self._live.change("moving a magnet", *edited, gesture=drag)
 

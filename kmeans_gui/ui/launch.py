@@ -30,6 +30,9 @@ def open_window(plan: Plan, block: bool = True, animate: bool = True) -> MainWin
         _application()
         from PySide6.QtCore import QEventLoop
 
+        from kmeans_gui.ui.overrides import guard_overrides
+
+        guard_overrides()
         from kmeans_gui.ui.window import MainWindow
 
     window = MainWindow(plan, animate)

@@ -2,6 +2,8 @@
 
 import gc
 import random
+import subprocess
+import sys
 import weakref
 from dataclasses import replace
 
@@ -254,3 +256,41 @@ def test_a_file_does_not_inherit_the_poor_opening_start_but_does_a_chosen_one(dr
             user.click(title)
         user.open(data)
         assert (user.frame.run.settings.init, user.frame.run.settings.seed) == start
+
+
+def test_a_magnet_that_goes_between_the_press_and_the_drag_is_let_go(drive):
+    user = drive(animate=False)
+    user.do("sample:iris", "finish")
+    user.window.hand.add((0, 0))
+    user.settle()
+    user.press(user.scene.magnets[3])
+    user.do("back")
+    user.move((1, 1))
+    assert (user.frame.run.k, len(user.frame.plan.recipe.edits)) == (3, 1)
+
+
+def test_a_fault_in_an_event_handler_is_reported_and_the_program_lives():
+    code = """
+import os
+from PySide6.QtCore import QTimer
+from kmeans_gui.cli import main
+from kmeans_gui.ui import launch
+
+def open_and_break(*arguments, opened=launch.open_window, **options):
+    window = opened(*arguments, **options)
+    from PySide6.QtWidgets import QMessageBox
+
+    def look():
+        print(window.findChild(QMessageBox).detailedText(), flush=True)
+        os._exit(0)
+
+    window._fit_side = lambda: 1 / 0
+    QTimer.singleShot(0, lambda: window.resize(1111, 777))
+    QTimer.singleShot(500, look)
+    return window
+
+launch.open_window = open_and_break
+main([])
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
+    assert (done.returncode, "ZeroDivisionError" in done.stdout) == (0, True)
