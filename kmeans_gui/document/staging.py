@@ -207,6 +207,8 @@ class Stager:
     def _pin(self, plan: Plan, pin: Pin, progress: Progress) -> Curve:
         def make() -> Curve:
             dataset = self._workshop.dataset(plan.source, pin.preparation, progress)
+            if not len(dataset.points) or pin.recipe.has_no_magnets:  # pinned before it was shown
+                return Curve.of(pin.recipe, [], pin.recipe.settings, dataset)
             timeline = self._workshop.timeline(dataset, pin.recipe, progress)
             return Curve.of(pin.recipe, timeline.finish(progress), timeline.settings, dataset)
 

@@ -8,7 +8,7 @@ import weakref
 from dataclasses import replace
 
 import pytest
-from PySide6.QtWidgets import QFileDialog
+from PySide6.QtWidgets import QFileDialog, QMessageBox
 
 from kmeans_gui.data.options import ReadOptions
 from kmeans_gui.document.sources import PastedSource
@@ -294,3 +294,10 @@ main([])
 """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, timeout=60)
     assert (done.returncode, "ZeroDivisionError" in done.stdout) == (0, True)
+
+
+def test_pinning_a_blank_sheet_before_it_is_shown_does_no_harm(user):
+    user.action("blank").trigger()
+    user.do("pin")
+    assert not showing(user, QMessageBox)
+    assert [curve.costs for curve in user.frame.chart.curves] == [(), ()]
