@@ -43,7 +43,7 @@ def _half_steps(watch):
 
 def features(path):
     """Seconds for each feature, the longest stall in each, and the peak memory up to stepping."""
-    window = kmeans_gui.show(block=False, animate=False, k=K, init="random")
+    window = kmeans_gui.show(block=False, animate=False, k=K, init="random", seed=0)
     watch, times = Watch(window), {}
     watch.rest(0.3)
     canvas = window.stage.canvas
