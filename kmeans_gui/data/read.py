@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -26,6 +25,7 @@ def read_table(
     source: str | Path, options: ReadOptions = AUTOMATIC, progress: Progress = silent
 ) -> Table:
     """Read a file, or standard input for "-". Its content decides how, not its name."""
+    _check(options)
     with _within_memory(str(source)):
         return _read_loaded(load(source, progress), progress, options)
 
@@ -33,11 +33,16 @@ def read_table(
 def reader_of(source: str | Path, progress: Progress) -> Callable[[ReadOptions], Table]:
     """For reading in more ways than one. The bytes are fetched once, as a pipe's must be."""
     with _within_memory(str(source)):
-        return partial(_read_loaded, load(source, progress), progress)
+        loaded = load(source, progress)
+
+    def read(options: ReadOptions) -> Table:
+        _check(options)
+        return _read_loaded(loaded, progress, options)
+
+    return read
 
 
 def _read_loaded(loaded: Source, progress: Progress, options: ReadOptions) -> Table:
-    _check(options)
     with _within_memory(loaded.name):
         if binary := formats.recognise(loaded, formats.BINARY):
             return binary.read(loaded, options, progress)

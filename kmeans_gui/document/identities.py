@@ -40,7 +40,8 @@ def keys_from(legend: Legend, recipe: Recipe, first_k: int, moment: Moment) -> L
     """The recipe's keys, once the user has changed those of one step to these."""
     now, finally_ = _now_and_finally(recipe, first_k, moment, len(legend))
     chosen = tuple(key for key, usual in zip(legend, _usual(now), strict=True) if key != usual)
-    shown = {number for number, each in enumerate(finally_, 1) if each in now}
+    present = set(now)
+    shown = {number for number, each in enumerate(finally_, 1) if each in present}
     others = (key for key in recipe.keys if key.number not in shown)
     return tuple(sorted([*_renumbered(chosen, now, finally_), *others], key=lambda key: key.number))
 

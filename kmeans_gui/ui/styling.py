@@ -18,6 +18,7 @@ class Styler:
     def __init__(self, theme: Theme, curtain: Curtain) -> None:
         self.theme = self._first_theme = theme
         self._curtain = curtain
+        self._sheet = ""  # for the parts
         self._parts: list[QWidget] = []
 
     def add(self, *parts: QWidget) -> None:
@@ -28,9 +29,9 @@ class Styler:
 
     def change_to(self, theme: Theme) -> None:
         self.theme = theme
+        self._sheet = "" if theme == self._first_theme else theme.style_sheet()
         self._curtain.do_first(partial(self._restyle, part) for part in self._parts)
 
     def _restyle(self, part: QWidget) -> None:
-        sheet = "" if self.theme == self._first_theme else self.theme.style_sheet()
-        if isValid(part) and part.styleSheet() != sheet:
-            part.setStyleSheet(sheet)
+        if isValid(part) and part.styleSheet() != self._sheet:
+            part.setStyleSheet(self._sheet)

@@ -74,7 +74,8 @@ def _with_layout(name: str, opening: Opening, header: int | None) -> tuple[Openi
     layout = find_layout(opening.head, header)
     if header is None and layout.header is None and (at := layout.start) < len(opening.head.rows):
         # The comment nearest the rows, or the one that opens the file.
-        for line in [opening.head.lines[at] - 1, 1][: 1 if at else 2]:
+        nearest = opening.head.lines[at] - 1
+        for line in [nearest] if at else [nearest, 1]:
             if (named := with_comment_as_header(opening, line, at)) is not opening:
                 return named, Layout(at, at + 1)
     return opening, layout

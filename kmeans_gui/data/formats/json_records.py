@@ -109,11 +109,11 @@ def _find_table(data: Any, depth: int = 4) -> tuple[Any, list[str]]:
     ]
     if found:
         return max(found, key=lambda pair: (_has_numbers(pair[0]), len(pair[0])))
-    wrapped = [(value, [key]) for key, value in data.items() if _column_length(value) > 1]
     keys = {tuple(value) if isinstance(value, dict) else None for value in data.values()}
     is_table = len(data) > 1 and len(keys) == 1  # as pandas writes one
     if is_table or any(isinstance(value, list) for value in data.values()):
         return data, []
+    wrapped = [(value, [key]) for key, value in data.items() if _column_length(value) > 1]
     return max(wrapped, key=lambda pair: _column_length(pair[0]), default=(data, []))
 
 

@@ -24,7 +24,7 @@ def magnet_picture(key: Key, is_legible: bool, radius: float, dpr: float) -> QPi
 def stamp_discs(
     painter: QPainter, discs: Iterable[tuple[XY, str]], edge: str, radius: float
 ) -> None:
-    """Each at its pixel and in its colour, ten times as quickly as drawing them."""
+    """Each at its pixel and in its colour. Stamping is quicker than drawing."""
     dpr = painter.device().devicePixelRatioF()
     for (x, y), fill in discs:
         picture = _disc_picture(fill, edge, radius, dpr)

@@ -275,8 +275,10 @@ class Canvas(QuietPlot):
         self._extent = self._extent or data
         if self._chosen_view:
             return self._chosen_view.within(area)
-        if not View.fitting(area, self._extent).holds(scene.magnets).all():
-            self._extent = widened(self._extent, scene.magnets, data)
+        view = View.fitting(area, self._extent)
+        if view.holds(scene.magnets).all():
+            return view
+        self._extent = widened(self._extent, scene.magnets, data)
         return View.fitting(area, self._extent)
 
     def _restyle(self) -> None:

@@ -126,7 +126,8 @@ class DataPanel(QFrame):
 
     def _show(self) -> None:
         frame = self._live.frame
-        if frame and not self.isVisible() and frame.dataset is not self._dataset:
+        is_outdated = frame and self._columns.columns and frame.dataset is not self._dataset
+        if is_outdated and not self.isVisible():
             self._dataset = None  # or it would keep the last file in memory
             self._columns.clear()
             self._preview.clear()
